@@ -1,0 +1,3 @@
+"""Long-term memory for coding agents."""
+
+__version__ = "0.4.0"

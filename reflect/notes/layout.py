@@ -1,0 +1,84 @@
+"""Where notes and sidecars live in a knowledge base, and what they are called."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from reflect.files import digest
+from reflect.text import well_formed
+
+Place = Literal["documents", "archived", "forgotten"]
+
+FOLDERS: dict[Place, str] = {
+    "documents": "documents",
+    "archived": "archived",
+    "forgotten": "documents/.forgotten",
+}
+PLACES = {folder: place for place, folder in FOLDERS.items()}
+SIDECAR = ".entities.yaml"
+MOST_BYTES = 2**20
+
+
+def is_note(name: str) -> bool:
+    """Whether a file name is a note's. Dot files are editors' leftovers."""
+    return (
+        name.lower().endswith((".md", ".markdown"))
+        and not name.startswith(".")
+        and "/" not in name
+        and "\0" not in name
+    )
+
+
+def refusal(path: str, size: int) -> str:
+    """Why a file cannot be stored, or ""."""
+    if size > MOST_BYTES:
+        return "it is over the limit of 1 MiB"
+    return "" if well_formed(path) == path else "its name is not UTF-8"
+
+
+def stem_of(file: str) -> str:
+    return file.rpartition(".")[0]
+
+
+def sidecar_names(file: str) -> tuple[str, ...]:
+    """The names that a note's sidecar may have, the usual one first."""
+    return (stem_of(file) + SIDECAR, file + SIDECAR) if file.endswith(".md") else (file + SIDECAR,)
+
+
+def note_beside(sidecar: str) -> str:
+    name = sidecar.removesuffix(SIDECAR)
+    return name if name.lower().endswith((".md", ".markdown")) else f"{name}.md"
+
+
+def note_keys(file: str) -> Iterator[str]:
+    """Keys for a note of this name, in order. Two machines that find one file agree on its key."""
+    for attempt in range(2**32):
+        yield digest(f"{file}/{attempt}".encode())[:16]
+
+
+def note_id(title: str, body: str) -> str:
+    """The file stem of an added note, by the rule of reflect-kb 0.3."""
+    words = "".join(c for c in title.lower() if c.isalnum() or c == " ").split()
+    text = f"{title}\n{body.strip()}"
+    return f"{'-'.join(words)[:50]}-{digest(text.encode())[:6]}"
+
+
+def ascii_slug(text: str) -> str:
+    words = "".join(c if c.isascii() and c.isalnum() else " " for c in text.lower()).split()
+    return "-".join(words)[:60] or "untitled"
+
+
+def list_folder(kb: Path, place: Place, *, sidecars: bool = True) -> dict[str, os.stat_result]:
+    """The note files in one place, by path from the knowledge base's root."""
+    found = {}
+    with suppress(FileNotFoundError), os.scandir(kb / FOLDERS[place]) as entries:
+        for entry in entries:
+            is_sidecar = entry.name.endswith(SIDECAR)
+            if (sidecars if is_sidecar else is_note(entry.name)) and entry.is_file():
+                try:
+                    found[f"{FOLDERS[place]}/{entry.name}"] = entry.stat()
+                except FileNotFoundError:
+                    continue
+    return found

@@ -1,0 +1,27 @@
+"""The pieces of a note that are searched."""
+
+import textwrap
+
+from reflect.notes.note import Note
+
+PASSAGE_CHARACTERS = 700
+
+
+def summary(note: Note) -> str:
+    """The frontmatter that says what a note is about and when it applies."""
+    keys = ("key_insight", "rule", "problem", "symptoms", "symptom", "symptom_phrases", "triggers",
+            "applies_when")  # fmt: skip
+    return "\n".join([*note.items(*keys), ", ".join(note.tags)]).strip()
+
+
+def passages(note: Note) -> list[str]:
+    """Runs of whole paragraphs, each led by the title so that it can be understood alone."""
+    packed = [""]
+    for paragraph in f"{summary(note)}\n\n{note.body}".split("\n\n"):
+        line = " ".join(paragraph.split())
+        long = len(line) > PASSAGE_CHARACTERS
+        for piece in textwrap.wrap(line, PASSAGE_CHARACTERS) if long else [line]:
+            if len(packed[-1]) + len(piece) > PASSAGE_CHARACTERS:
+                packed.append("")
+            packed[-1] = f"{packed[-1]} {piece}".strip()
+    return [f"{note.title[:200]}\n{text}" for text in packed]

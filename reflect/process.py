@@ -1,0 +1,82 @@
+"""The one way to run a child process."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+from reflect.errors import ReflectError, Unavailable
+
+# -P keeps the working folder, which is somebody's repository, off the import path.
+REFLECT = (sys.executable, "-P", "-m", "reflect")
+MOST_OUTPUT = 32 * 2**20
+
+
+class TimedOut(ReflectError):
+    """A child ran past its time and was killed."""
+
+
+class Finished(NamedTuple):
+    code: int
+    stdout: str
+    stderr: str
+
+
+def run(
+    argv: Sequence[str],
+    *,
+    timeout: float,
+    stdin: str = "",
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+) -> Finished:
+    """Run a program without a shell. However this ends, its process group ends too."""
+    # Files rather than pipes: a grandchild that keeps a pipe open would hold us.
+    with TemporaryFile() as given, TemporaryFile() as out, TemporaryFile() as err:
+        given.write(stdin.encode(errors="replace"))
+        given.seek(0)
+        try:
+            child = subprocess.Popen(
+                argv, stdin=given, stdout=out, stderr=err, env=env, cwd=cwd, start_new_session=True
+            )
+        except OSError as error:
+            raise Unavailable(f"cannot run {argv[0]}: {error.strerror}") from error
+        try:
+            code = child.wait(timeout)
+        except subprocess.TimeoutExpired:
+            raise TimedOut(f"{argv[0]} did not finish in {timeout:g} s") from None
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL)
+            child.wait()
+        out.seek(0)
+        err.seek(0)
+        stdout, stderr = (file.read(MOST_OUTPUT).decode(errors="replace") for file in (out, err))
+        return Finished(code, stdout, stderr)
+
+
+def interact(argv: Sequence[str]) -> int:
+    """Run a program on the person's terminal, such as their editor."""
+    try:
+        return subprocess.call(argv)
+    except OSError as error:
+        raise Unavailable(f"cannot run {argv[0]}: {error.strerror}") from error
+
+
+def detach(argv: Sequence[str], env: Mapping[str, str]) -> None:
+    """Start a process that outlives us. It shares no stream, or the client would wait for it."""
+    nothing = subprocess.DEVNULL
+    subprocess.Popen(
+        argv,
+        stdin=nothing,
+        stdout=nothing,
+        stderr=nothing,
+        env=env,
+        cwd="/",
+        start_new_session=True,
+    )

@@ -1,0 +1,1 @@
+"""The import name of reflect-kb 0.3, kept for `python -m reflect_kb.errors`."""

@@ -1,0 +1,48 @@
+"""What hooks remember within one session. Losing it costs at most a repeated note or signal."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from reflect.files import locked, private_folder, read_if_present, write_atomic
+from reflect.home import Home
+
+LIFETIME = timedelta(days=7)
+
+
+class Scratch:
+    """One small JSON object for each session and topic."""
+
+    def __init__(self, home: Home, session: str, topic: str) -> None:
+        name = "".join(c if c.isascii() and c.isalnum() else "-" for c in session[:160])
+        self.path = home.state / "sessions" / f"{name}.{topic}.json"
+
+    def read(self) -> dict[str, Any]:
+        try:
+            value = json.loads(read_if_present(self.path) or "{}")
+        except ValueError:
+            return {}
+        return value if isinstance(value, dict) else {}
+
+    def write(self, value: dict[str, Any]) -> None:
+        with suppress(OSError):  # a full or read-only disk must not cost the hook its answer
+            private_folder(self.path.parent)
+            write_atomic(self.path, json.dumps(value).encode(), mode=0o600, durable=False)
+
+    @contextmanager
+    def updating(self) -> Iterator[dict[str, Any]]:
+        """Read, change and write, in turn with the hooks of parallel tool calls."""
+        with locked(self.path.with_suffix(".lock")):
+            value = self.read()
+            yield value
+            self.write(value)
+
+
+def expire(home: Home, now: datetime) -> None:
+    with suppress(FileNotFoundError):
+        for entry in list(os.scandir(home.state / "sessions")):
+            if entry.stat().st_mtime < (now - LIFETIME).timestamp():
+                (home.state / "sessions" / entry.name).unlink(missing_ok=True)

@@ -1,0 +1,106 @@
+"""Find and mask credentials and `<private>` spans. Every pattern is linear in its input."""
+
+import re
+from typing import NamedTuple
+
+from reflect.text import head_and_tail, well_formed
+
+
+class Pattern(NamedTuple):
+    kind: str
+    clue: str  # lower-case alternatives; a text with none of them skips the regex
+    regex: str  # masks the group `secret` if there is one, else the whole match
+    example: str
+
+
+_START = r"(?<![A-Za-z0-9])"
+_NAME = (
+    r"(?:(?<![A-Za-z])(?i:token|key|secret|auth|authorization|apikey|credentials?)"
+    r"|(?<=[a-z])(?:Token|Key|Secret|Auth))(?![a-z])"
+)
+_ASSIGNED = r"""[\w-]{0,40}+\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?"""
+# A call, a lookup, a path, a variable or a placeholder names a secret without being one.
+_NOT_CODE = r"(?![$<{=/~.]|[\w.]{1,80}[(\[]|(?:os|process|env|self|this|config|settings)\.)"
+_VALUE = r"""[^\s"'`\\]"""
+
+SPANS = (
+    Pattern("private", "<private>", r"(?is)<private>.*?(?:</private>|\Z)", "<private>x</private>"),
+    Pattern(
+        "private_key",
+        "private key",
+        r"(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+        r".*?(?:-----END [A-Z ]{0,40}-----|\Z)",
+        "-----BEGIN RSA " + "PRIVATE KEY-----\nMIIEow\n-----END RSA PRIVATE KEY-----",
+    ),
+)
+# fmt: off
+TOKENS = (
+    Pattern("anthropic_key", "sk-ant-", r"sk-ant-[\w-]{16,}", "sk-ant-" + "a1" * 20),
+    Pattern("openai_key", "sk-", _START + r"sk-(?:(?:proj|svcacct|admin|or)-[\w-]{20,}|\w{20,})",
+            "sk-proj-" + "a1" * 20),
+    Pattern("github_token", "ghp_|gho_|ghu_|ghs_|ghr_|github_pat_",
+            r"gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}", "ghp_" + "a1" * 18),
+    Pattern("gitlab_token", "glpat-", r"glpat-[\w-]{16,}", "glpat-" + "a1" * 10),
+    Pattern("google_api_key", "aiza", r"AIza[\w-]{30,}", "AIza" + "a1" * 18),
+    Pattern("npm_token", "npm_", r"npm_[A-Za-z0-9]{30,}", "npm_" + "a1" * 18),
+    Pattern("pypi_token", "pypi-", r"pypi-AgE[\w-]{30,}", "pypi-AgE" + "a1" * 20),
+    Pattern("huggingface_token", "hf_", r"hf_[A-Za-z0-9]{30,}", "hf_" + "a1" * 17),
+    Pattern("slack_token", "xox|xapp-", r"(?:xox[abeprs]|xapp)-[\w-]{10,}", "xoxb-" + "a1" * 12),
+    Pattern("slack_webhook", "hooks.slack.com", r"https://hooks\.slack\.com/[\w/-]{16,}",
+            "https://hooks.slack.com/services/" + "T1/B1/" + "a1" * 12),
+    Pattern("aws_key", "akia|asia", _START + r"A[KS]IA[A-Z0-9]{16}\b", "AKIA" + "A1" * 8),
+    Pattern("stripe_key", "k_live_|k_test_|whsec_",
+            r"(?:[srp]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}", "sk_live_" + "a1" * 12),
+    Pattern("telegram_token", ":", r"(?<!\d)\d{8,10}:[\w-]{35}(?![\w-])", "123456789:" + "A" * 35),
+    Pattern("jwt", "eyj", r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
+            "eyJ" + "a1" * 8 + ".eyJ" + "b2" * 8 + "." + "c3" * 8),
+    Pattern("bearer_token", "bearer|basic",
+            r"(?i:\bbearer|authorization:[ \t]{0,4}basic)[ \t]{1,4}(?P<secret>[\w.~+/=-]{16,})",
+            "Bearer " + "a1" * 12),
+    Pattern("url_password", "://", r"://[^\s:/@]{0,100}+:(?P<secret>(?![$<{])[^\s/]{1,200})@",
+            "postgres://app:" + "a1" * 6 + "@db/shop"),
+    Pattern("generic_secret", "passw|passphrase",
+            rf"(?i:passw(?:or)?d|passphrase){_ASSIGNED}(?P<secret>{_NOT_CODE}{_VALUE}{{8,}})",
+            "PGPASSWORD=" + "a1" * 4),
+    Pattern("generic_secret", "--passw|--token|--api-key|--secret",
+            rf"--(?:password|token|api-key|secret) (?P<secret>(?!-){_NOT_CODE}{_VALUE}{{12,}})",
+            "--token " + "a1" * 8),
+    Pattern("generic_secret", "token|key|secret|auth|credential",
+            rf"{_NAME}{_ASSIGNED}(?P<secret>{_NOT_CODE}{_VALUE}{{12,}})", "apiKey: " + "a1" * 8),
+)
+# fmt: on
+_MARGIN = 4096
+
+
+def mask(text: str, limit: int = 0) -> str:
+    """Replace each secret with `<REDACTED:kind>`; with `limit`, keep only a head and a tail.
+
+    The cut comes after the masking, as half a token would no longer be recognised.
+    """
+    text = _apply(SPANS, text)
+    if limit and len(text) > 2 * (limit + _MARGIN):
+        text = f"{text[: limit + _MARGIN]}\n{text[-limit - _MARGIN :]}"
+    text = _apply(TOKENS, well_formed(text))
+    return head_and_tail(text, limit) if limit else text
+
+
+def kinds_in(text: str) -> list[str]:
+    """The kinds of secret that a text holds."""
+    marker = r"<REDACTED:(\w+)>"
+    return sorted(set(re.findall(marker, mask(re.sub(marker, "<>", text)))))
+
+
+def _apply(patterns: tuple[Pattern, ...], text: str) -> str:
+    lowered = text.lower()
+    for pattern in patterns:
+        if any(clue in lowered for clue in pattern.clue.split("|")):
+            text = _redact(pattern, text)
+    return text
+
+
+def _redact(pattern: Pattern, text: str) -> str:
+    def replace(match: re.Match[str]) -> str:
+        start, end = match.span(match.lastgroup or 0)
+        return f"{text[match.start() : start]}<REDACTED:{pattern.kind}>{text[end : match.end()]}"
+
+    return re.sub(pattern.regex, replace, text)

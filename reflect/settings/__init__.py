@@ -1,0 +1,1 @@
+"""Every setting, by topic, and the one lookup that reads them."""

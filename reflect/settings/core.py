@@ -1,0 +1,18 @@
+"""Switches and places."""
+
+from reflect.settings.lookup import Setting
+
+DB_PATH = Setting("storage.db_path", "REFLECT_DB_PATH", "", "The log, if not `STATE/reflect.db`.")
+NO_JOBS = Setting("jobs.off", "REFLECT_NO_JOBS", False, "Start nothing in the background.")
+DISABLED = Setting(
+    "disabled", "REFLECT_DISABLED", False, "The drain, the idle sweep and the watchdog do nothing."
+)
+AUTO_REFLECT = Setting(
+    "capture.before_compaction", "REFLECT_AUTO_REFLECT", True, "Queue a session before compaction."
+)
+HOOK_SECONDS = Setting(
+    "hooks.timeout_sec", "REFLECT_RECALL_TIMEOUT", 0.75, "Seconds before a hook gives up."
+)
+
+# Set for the clients that reflect itself runs, so that their hooks do not capture or drain.
+CHILD_MARKER = "REFLECT_CHILD"

@@ -1,0 +1,78 @@
+"""One lookup for every setting: flag, environment, `reflect.toml`, default."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from reflect.errors import BadInput
+from reflect.files import read_if_present
+from reflect.text import decode
+
+T = TypeVar("T", str, int, float, bool)
+
+_TRUTH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(
+    ("0", "false", "no", "off"), False
+)
+_EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+class Setting(Generic[T]):
+    """A dotted key in `reflect.toml`, its variable (or ""), and a default that gives its type."""
+
+    def __init__(self, key: str, variable: str, default: T, about: str) -> None:
+        self.key, self.variable, self.about = key, variable, about
+        self.default: T = default
+
+    def parse(self, value: object, source: str) -> T:
+        kind, text = type(self.default), str(value).strip()
+        try:
+            if isinstance(value, dict) or text.lower() == "nan":
+                raise ValueError(text)
+            if isinstance(value, list):
+                text = ",".join(map(str, value))
+            if kind is str and isinstance(value, str):
+                text = value
+            return kind(_TRUTH[text.lower()] if kind is bool else text)
+        except (KeyError, ValueError):
+            raise BadInput(f"{source} must be {_EXPECTED[kind]}, not {value!r}") from None
+
+
+class Settings:
+    def __init__(self, env: Mapping[str, str], path: Path) -> None:
+        self.env, self.path = env, path
+
+    def __getitem__(self, setting: Setting[T]) -> T:
+        if value := self.env.get(setting.variable):
+            return setting.parse(value, setting.variable)
+        if setting.key in self.file:
+            return setting.parse(self.file[setting.key], f"{self.path}: {setting.key}")
+        return setting.default
+
+    def unless(self, flag: T | None, setting: Setting[T]) -> T:
+        """The flag if it was given, else the setting."""
+        return self[setting] if flag is None else flag
+
+    @cached_property
+    def file(self) -> dict[str, object]:
+        return read_toml(self.path)
+
+
+def read_toml(path: Path) -> dict[str, object]:
+    """A TOML file as lower-case dotted keys. A missing file is empty."""
+    if not (data := read_if_present(path)):
+        return {}
+    import tomllib  # slow to import, and most people have no file
+
+    try:
+        return _flatten(tomllib.loads(decode(data)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}") from None
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for key, value in table.items():
+        name = prefix + key.lower().replace("-", "_")
+        flat |= _flatten(value, f"{name}.") if isinstance(value, dict) else {name: value}
+    return flat
