@@ -1,0 +1,161 @@
+"""The append-only log. Standard library only, because hooks append to it."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from reflect.errors import Unavailable
+from reflect.events import schema
+from reflect.events.database import connect, connect_to_read, has_table, transaction
+from reflect.events.envelope import Draft, Event
+from reflect.text import well_formed
+
+_COLUMNS = ", ".join(Event._fields)
+_INSERT = f"INSERT INTO reflect_log ({_COLUMNS}) VALUES (NULL{', ?' * (len(Event._fields) - 1)})"
+
+
+class Log:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    @classmethod
+    def open(cls, path: Path, *, hurried: bool = False) -> Self:
+        """Open for writing. A hurried writer barely waits, and neither migrates nor fsyncs."""
+        db = connect(path, wait=0.1 if hurried else 60, durable=not hurried)
+        try:
+            if steps := schema.pending(db):
+                if not hurried:
+                    schema.migrate(db)
+                elif len(steps) == len(schema.MIGRATIONS):
+                    schema.create_baseline(db)
+                else:
+                    raise Unavailable("the event log waits for a migration")
+        except BaseException:
+            db.close()
+            raise
+        return cls(db)
+
+    @classmethod
+    def open_to_read(cls, path: Path) -> Self | None:
+        if (db := connect_to_read(path)) and has_table(db, "reflect_log"):
+            return cls(db)
+        if db:
+            db.close()
+        return None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def append(self, drafts: Iterable[Draft]) -> list[Event]:
+        """Append all or none, as this machine's next events. A known id is passed over."""
+        with transaction(self.db):
+            origin = self.origin
+            last = "SELECT coalesce(max(origin_seq), 0) FROM reflect_log WHERE origin = ?"
+            sequence = self.db.execute(last, [origin]).fetchone()[0]
+            appended: list[Event] = []
+            for new in drafts:
+                kb = self.register_kb(Path(new.kb_path))
+                series = (origin, sequence + len(appended) + 1)
+                context = (kb, new.project, new.session, new.cause)
+                event = Event(0, new.id, new.type, new.version, new.at, *series, *context, new.data)
+                appended += self.merge([event])
+            return appended
+
+    def merge(self, events: Iterable[Event]) -> list[Event]:
+        """Store events with the origin that they already have; return those that were new."""
+        stored = []
+        with transaction(self.db):
+            for event in events:
+                data = json.dumps(event.data, ensure_ascii=False, separators=(",", ":"))
+                row = [well_formed(v) if isinstance(v, str) else v for v in (*event[1:-1], data)]
+                cursor = self.db.execute(f"{_INSERT} ON CONFLICT (id) DO NOTHING", row)
+                if cursor.rowcount:
+                    stored.append(event._replace(position=cursor.lastrowid or 0))
+        return stored
+
+    def read(
+        self,
+        *types: str,
+        after: int = 0,
+        until: int | None = None,
+        since: str | None = None,
+        kb: str | None = None,
+        session: str | None = None,
+        cause: str | None = None,
+        note: str | None = None,
+        newest_first: bool = False,
+        limit: int = -1,
+    ) -> Iterator[Event]:
+        """Stream the events that match every filter. `types` are globs; `note` is a note's key."""
+        filters: dict[str, Any] = {
+            "position > ?": after or None,
+            "position <= ?": until,
+            "at >= ?": since,
+            "kb = ?": kb,
+            "session = ?": session,
+            "cause = ?": cause,
+            "instr(data, ?)": note and f'"{note}"',
+        }
+        given = {clause: value for clause, value in filters.items() if value is not None}
+        # With a narrower filter at hand, `+` keeps SQLite off the index of types.
+        column = "+type" if after or session or cause else "type"
+        kinds = " OR ".join([f"{column} GLOB ?"] * len(types)) or "1"
+        where = " AND ".join([f"({kinds})", *given])
+        order = "DESC" if newest_first else "ASC"
+        return self._select(
+            f"{where} ORDER BY position {order} LIMIT ?", [*types, *given.values(), limit]
+        )
+
+    def last(self, *types: str, **filters: Any) -> Event | None:
+        return next(iter(list(self.read(*types, **filters, newest_first=True, limit=1))), None)
+
+    def find(self, prefix: str) -> list[Event]:
+        """Up to two events whose id starts with `prefix`: enough to tell if it is unique."""
+        return list(self._select("id >= ? AND id < ? LIMIT 2", [prefix, prefix + "\U0010ffff"]))
+
+    def id_at(self, position: int) -> str:
+        row = self.db.execute("SELECT id FROM reflect_log WHERE position = ?", [position])
+        return str((row.fetchone() or [""])[0])
+
+    def head(self, until: str | None = None) -> int:
+        """The last position, or the last one at or before a time."""
+        where, values = ("WHERE at <= ?", [until]) if until else ("", [])
+        query = f"SELECT max(position) FROM reflect_log {where}"
+        return int(self.db.execute(query, values).fetchone()[0] or 0)
+
+    @property
+    def origin(self) -> str:
+        return self.meta("origin") or ""
+
+    def meta(self, name: str) -> str | None:
+        """A fact about this copy of the log, such as a cursor. It is not history."""
+        rows = self.db.execute("SELECT value FROM reflect_meta WHERE name = ?", [name]).fetchall()
+        return str(rows[0][0]) if rows else None
+
+    def set_meta(self, name: str, value: str) -> None:
+        self.db.execute("INSERT OR REPLACE INTO reflect_meta VALUES (?, ?)", [name, value])
+
+    def kbs(self) -> dict[Path, str]:
+        """The id of each knowledge base that this log serves."""
+        return {Path(path): id for id, path in self.db.execute("SELECT id, path FROM reflect_kbs")}
+
+    def register_kb(self, path: Path) -> str:
+        query = "SELECT id FROM reflect_kbs WHERE path = ?"
+        while not (rows := self.db.execute(query, [str(path)]).fetchall()):
+            new = [os.urandom(6).hex(), str(path)]
+            self.db.execute("INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?)", new)
+        return str(rows[0][0])
+
+    def _select(self, where: str, values: Sequence[object]) -> Iterator[Event]:
+        for row in self.db.execute(f"SELECT {_COLUMNS} FROM reflect_log WHERE {where}", values):
+            try:
+                data = json.loads(row[-1])
+            except ValueError:
+                data = None
+            yield Event._make((*row[:-1], data if type(data) is dict else {"unreadable": row[-1]}))

@@ -1,0 +1,1 @@
+"""Event types, by subject. Every module here is loaded by `payload.known_types`."""

@@ -1,0 +1,149 @@
+"""Reading the notes projection. Light to import, as hooks and searches use it."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from reflect.clock import stamp
+from reflect.errors import BadInput, NotFound
+from reflect.events.database import connect_to_read, has_table
+from reflect.home import Home
+from reflect.notes.layout import FOLDERS, Place, stem_of
+
+if TYPE_CHECKING:
+    from reflect.notes.note import Note
+
+
+class Revision(NamedTuple):
+    """One version of a note, with its bytes."""
+
+    event: str
+    key: str
+    generation: int
+    at: str
+    file: str
+    place: Place
+    sidecar_file: str
+    sidecar: bytes | None
+    content: bytes
+
+    @property
+    def note(self) -> "Note":
+        from reflect.notes.note import read_note  # brings in YAML
+
+        return read_note(self.content, stem_of(self.file))
+
+    @property
+    def path(self) -> str:
+        return f"{FOLDERS[self.place]}/{self.file}"
+
+    @property
+    def files(self) -> dict[str, bytes]:
+        """Bytes by path from the knowledge base's root."""
+        if self.sidecar is None:
+            return {self.path: self.content}
+        return {f"{FOLDERS[self.place]}/{self.sidecar_file}": self.sidecar, self.path: self.content}
+
+
+class StoredNote(NamedTuple):
+    """A row of `notes`: what lists and rankings need, without the bytes."""
+
+    number: int
+    key: str
+    head: str
+    file: str
+    stem: str
+    id: str
+    place: str
+    retired: str
+    expires: str | None
+    project: str
+    only_in: str
+    title: str
+    key_insight: str
+    category: str
+    confidence: str
+    weight: float
+    tags: list[str]
+    files: list[str]
+    created: str
+    has_sidecar: bool
+
+    def status(self, now: datetime) -> str:
+        """`live`, or why the note is never injected."""
+        expired = self.expires is not None and self.expires <= stamp(now)
+        return self.retired or ("expired" if expired else "live")
+
+
+class Catalog:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+
+    def where(self, condition: str, values: Sequence[object] = ()) -> list[StoredNote]:
+        """Notes that meet an SQL condition, which may end with an order and a limit."""
+        return [
+            StoredNote._make((*row[:16], json.loads(row[16]), json.loads(row[17]), *row[18:]))
+            for row in self.db.execute(f"SELECT * FROM notes WHERE {condition}", values)
+        ]
+
+    def in_place(self, place: str = "documents") -> list[StoredNote]:
+        return self.where("place = ? ORDER BY file", [place])
+
+    def live(self, now: datetime) -> list[StoredNote]:
+        return self.where("retired = '' AND coalesce(expires > ?, 1) ORDER BY file", [stamp(now)])
+
+    def get(self, key: str) -> StoredNote | None:
+        return next(iter(self.where("key = ?", [key])), None)
+
+    def find(self, name: str, *, prefer: Sequence[str] = ("documents",)) -> StoredNote:
+        """The note with this id, file stem or key, else the only one that starts with `name`."""
+        found = self.where("?1 IN (stem, file, key)", [name]) or self.where("id = ?", [name])
+        if name and not found:
+            found = self.where("instr(id, ?1) = 1 OR instr(stem, ?1) = 1", [name])
+        found = [note for note in found if note.place in prefer] or found
+        if not found:
+            raise NotFound(f"no note is called {name!r}; `reflect list --all` shows them")
+        if len(found) > 1:
+            choices = ", ".join(sorted(note.stem for note in found)[:5])
+            raise BadInput(f"{name!r} fits {len(found)} notes ({choices}); give more of the name")
+        return found[0]
+
+    def heads(self, key: str) -> list[Revision]:
+        """The winner first. A retirement beats a concurrent edit, so nothing comes back unasked."""
+        rows = self.db.execute("SELECT * FROM note_heads WHERE key = ?", [key])
+        heads = [Revision._make(row) for row in rows]
+        return sorted(heads, key=_precedence, reverse=True) if len(heads) > 1 else heads
+
+    def revision(self, stored: StoredNote) -> Revision:
+        query = "SELECT * FROM note_heads WHERE event = ?"
+        return Revision._make(self.db.execute(query, [stored.head]).fetchone())
+
+    def wanted_files(self) -> dict[str, tuple[str, str]]:
+        """The key and hash that each path should hold."""
+        rows = self.db.execute("SELECT path, key, hash FROM note_files ORDER BY key")
+        return {path: (key, hash) for path, key, hash in rows}
+
+
+def _precedence(head: Revision) -> tuple[bool, bool, int, str]:
+    retired = head.note.retired not in ("", "quarantined")
+    return head.place != "documents", retired, head.generation, head.event
+
+
+@contextmanager
+def reading(home: Home) -> Iterator[Catalog]:
+    """One steady view of the knowledge base, without writing. Empty if nothing is indexed yet."""
+    db = connect_to_read(home.kb_views)
+    try:
+        if db is None or not has_table(db, "notes"):
+            if db:
+                db.close()
+            db = sqlite3.connect(":memory:")
+            db.execute(f"CREATE TABLE notes ({', '.join(StoredNote._fields)})")
+        db.execute("BEGIN")
+        yield Catalog(db)
+    finally:
+        if db:
+            db.close()
