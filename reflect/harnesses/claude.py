@@ -1,0 +1,157 @@
+"""Claude Code: its hook payloads, the replies that it accepts, and its transcripts."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from reflect.harnesses.neutral import (
+    Kind,
+    Moment,
+    Record,
+    Reply,
+    Tool,
+    Turn,
+    record_at,
+    records_at,
+    text_at,
+    without_wrappers,
+)
+
+EVENTS: dict[str, Kind] = {
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
+    "PostToolUseFailure": "after_tool",
+    "TaskCompleted": "after_tool",
+    "PermissionRequest": "permission_request",
+    "SubagentStart": "subagent_start",
+    "SubagentStop": "subagent_stop",
+    "Stop": "turn_end",
+    "PreCompact": "before_compact",
+    "SessionEnd": "session_end",
+}
+# Context at any other event is dropped or, at Stop, forces more turns.
+_INJECTING = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse",
+              "PostToolUseFailure", "SubagentStart")  # fmt: skip
+_NOT_TYPED = ("<command-name>", "<command-message>", "<local-command-", "<bash-input>",
+              "<bash-stdout>", "<bash-stderr>", "<task-notification>", "<teammate-message",
+              "[Request interrupted by user", "Operation stopped by hook:", "Stop hook feedback:",
+              "This session is being continued from a previous conversation",
+              "Caveat: The messages below")  # fmt: skip
+_REFUSED = "The user doesn't want to proceed with this tool use."
+
+
+def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+    if (kind := EVENTS.get(event)) is None:
+        return None
+    agent = text_at(payload, "agent_id")
+    return Moment(
+        kind,
+        "claude",
+        event,
+        session=text_at(payload, "session_id"),
+        cwd=text_at(payload, "cwd"),
+        transcript=text_at(payload, "transcript_path"),
+        agent=agent,
+        source=text_at(payload, "source") or text_at(payload, "trigger"),
+        prompt="" if agent else _typed(text_at(payload, "prompt")),
+        tool=_tool(event, payload),
+    )
+
+
+def _tool(event: str, payload: Record) -> Tool | None:
+    if event == "TaskCompleted":
+        return Tool("todo", event, todos=((text_at(payload, "task_subject"), True),))
+    if not (name := text_at(payload, "tool_name")):
+        return None
+    given, error = record_at(payload, "tool_input"), text_at(payload, "error")
+    failed = event == "PostToolUseFailure" and not payload.get("is_interrupt")
+    tool = Tool("other", name, given, output=error, failed=failed)
+    paths = tuple(filter(None, (text_at(given, key) for key in ("file_path", "notebook_path"))))
+    if name == "Bash":
+        streams = (text_at(payload, "tool_response", key) for key in ("stdout", "stderr"))
+        output = error or "\n".join(filter(None, streams))
+        return tool._replace(kind="shell", command=text_at(given, "command"), output=output)
+    if name in ("Agent", "Task"):
+        return tool._replace(kind="agent", command=text_at(given, "prompt"))
+    if name == "TodoWrite":
+        items = records_at(given, "todos")
+        todos = tuple((text_at(i, "content"), i.get("status") == "completed") for i in items)
+        return tool._replace(kind="todo", todos=todos)
+    if paths:
+        return tool._replace(kind="read" if name == "Read" else "edit", paths=paths)
+    return tool
+
+
+def write_reply(moment: Moment, reply: Reply) -> str:
+    if moment.event not in _INJECTING:
+        return ""
+    output: Record = {"systemMessage": reply.notice} if reply.notice else {}
+    if reply.context:
+        specific = {"hookEventName": moment.event, "additionalContext": reply.context}
+        output["hookSpecificOutput"] = specific
+    return json.dumps(output) if output else ""
+
+
+def owns(record: Record) -> bool:
+    return record.get("type") in ("user", "assistant") and "message" in record
+
+
+def read_turns(records: Iterable[tuple[Record, int]]) -> Iterator[Turn]:
+    for record, end in records:
+        if record.get("isSidechain") or record.get("isMeta") or record.get("isCompactSummary"):
+            continue
+        where = (text_at(record, key) for key in ("timestamp", "sessionId", "cwd"))
+        blank = Turn("person", "", end, *where)
+        yield from (turn for turn in _turns(record, blank) if turn.text)
+
+
+def _turns(record: Record, turn: Turn) -> Iterator[Turn]:
+    blocks = records_at(record, "message", "content")
+    if record.get("type") == "user":
+        results = [block for block in blocks if block.get("type") == "tool_result"]
+        yield from (_result(record, block, turn) for block in results)
+        if not results and _is_human(record):
+            yield turn._replace(text=_typed_in(record_at(record, "message").get("content")))
+    elif record.get("type") == "assistant" and not record.get("isApiErrorMessage"):
+        for block in blocks:
+            if block.get("type") == "tool_use":
+                given = json.dumps(block.get("input"), ensure_ascii=False)
+                yield turn._replace(role="tool_call", text=f"{text_at(block, 'name')} {given}")
+            else:
+                yield turn._replace(role="assistant", text=text_at(block, "text"))
+    elif text_at(record, "attachment", "type") == "queued_command":
+        queued = record_at(record, "attachment")
+        if _is_human(queued) and text_at(queued, "commandMode") in ("", "prompt"):
+            yield turn._replace(text=_typed_in(queued.get("prompt")))
+
+
+def _is_human(record: Record) -> bool:
+    return text_at(record, "origin", "kind") in ("", "human")
+
+
+def _result(record: Record, block: Record, turn: Turn) -> Turn:
+    text = "\n".join(_texts(block.get("content")))
+    if not block.get("is_error"):
+        return turn._replace(role="tool_result", text=without_wrappers(text))
+    # A tool's own output may quote the marker; only the client's refusal opens with this sentence.
+    said = text.partition("the user said:\n")[2] if text.startswith(_REFUSED) else ""
+    if feedback := text_at(record, "userFeedback") or said:
+        return turn._replace(role="refusal", text=without_wrappers(feedback))
+    return turn._replace(role="tool_error", text=without_wrappers(text))
+
+
+def _texts(content: object) -> list[str]:
+    if isinstance(content, str):
+        return [content]
+    return [text_at(block, "text") for block in records_at(content)]
+
+
+def _typed_in(content: object) -> str:
+    return "\n".join(filter(None, map(_typed, _texts(content))))
+
+
+def _typed(text: str) -> str:
+    text = without_wrappers(text)
+    return "" if text.startswith(_NOT_TYPED) else text

@@ -1,0 +1,96 @@
+"""What happens in a session, in terms that no client owns."""
+
+import re
+from typing import Any, Literal, NamedTuple
+
+Record = dict[str, Any]
+
+Kind = Literal[
+    "session_start",  # also after compaction, with `source` "compact"
+    "prompt",
+    "before_tool",
+    "after_tool",
+    "permission_request",
+    "subagent_start",
+    "subagent_stop",
+    "turn_end",
+    "before_compact",
+    "session_end",
+    "commit",  # from the git hook
+]
+
+
+class Tool(NamedTuple):
+    kind: Literal["shell", "read", "edit", "todo", "agent", "other"]
+    name: str
+    input: Any = None  # as the client gave it
+    command: str = ""  # a shell's command line, or a subagent's task
+    paths: tuple[str, ...] = ()
+    output: str = ""  # not yet masked or bounded
+    failed: bool = False
+    todos: tuple[tuple[str, bool], ...] = ()  # each item named, and whether it is done
+
+
+class Moment(NamedTuple):
+    """One hook event."""
+
+    kind: Kind
+    harness: str
+    event: str  # the client's own name for it
+    session: str = ""
+    cwd: str = ""
+    transcript: str = ""
+    agent: str = ""  # set inside a subagent
+    source: str = ""  # what started the session or the compaction
+    prompt: str = ""  # the person's own words, and only those
+    tool: Tool | None = None
+
+
+class Reply(NamedTuple):
+    context: str = ""  # for the model
+    notice: str = ""  # one line for the person
+
+
+class Turn(NamedTuple):
+    """One step of a transcript. `refusal` is what the person typed while refusing a tool."""
+
+    role: Literal["person", "refusal", "assistant", "tool_call", "tool_result", "tool_error"]
+    text: str
+    end: int  # the offset after its line
+    at: str = ""
+    session: str = ""
+    cwd: str = ""
+
+    @property
+    def typed(self) -> bool:
+        return self.role in ("person", "refusal")
+
+
+def text_at(value: object, *keys: str) -> str:
+    """The string at a path of keys, else "". Any field may be absent or of another type."""
+    found = _at(value, keys)
+    return found if isinstance(found, str) else ""
+
+
+def record_at(value: object, *keys: str) -> Record:
+    found = _at(value, keys)
+    return found if isinstance(found, dict) else {}
+
+
+def records_at(value: object, *keys: str) -> list[Record]:
+    found = _at(value, keys)
+    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
+
+
+def _at(value: object, keys: tuple[str, ...]) -> object:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def without_wrappers(text: str) -> str:
+    """Remove the blocks that clients and host apps put in the same string as typed text."""
+    if "<" not in text:
+        return text.strip()
+    tags = r"system[-_](?:reminder|instructions?)|ide_\w{1,30}|user-prompt-submit-hook"
+    return re.sub(rf"(?s)<({tags})>.*?(?:</\1>|\Z)", "", text).strip()

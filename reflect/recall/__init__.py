@@ -1,0 +1,1 @@
+"""Rank notes and decide which to inject. Read-only."""

@@ -1,0 +1,24 @@
+"""What is asked of recall, and what it answers."""
+
+from typing import NamedTuple
+
+from reflect.projections.catalog import StoredNote
+
+MOST_CHARACTERS = 8000
+
+
+class Query(NamedTuple):
+    text: str
+    limit: int = 10
+    mode: str = "naive"
+    projects: tuple[str, ...] = ()  # the aliases of the project that asks
+    tags: tuple[str, ...] = ()
+    include_retired: bool = False
+    exclude: tuple[str, ...] = ()  # keys already in the agent's context
+
+
+class Hit(NamedTuple):
+    note: StoredNote
+    score: float
+    parts: dict[str, float]  # what each arm and boost gave
+    withheld: str = ""  # why the gate would not inject it

@@ -1,0 +1,1 @@
+"""Recognisers for evidence that something was taught or learned."""

@@ -1,0 +1,1 @@
+"""Install reflect into the coding clients."""

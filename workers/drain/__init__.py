@@ -1,0 +1,1 @@
+"""Turn queued transcripts into notes."""

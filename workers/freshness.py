@@ -1,0 +1,54 @@
+"""For readers: catch up if something changed, and cost almost nothing if not."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+
+from reflect.errors import ReflectError
+from reflect.events.database import connect_to_read
+from reflect.events.file_ledger import FileLedger
+from reflect.events.log import Log
+from reflect.home import Home
+from reflect.notes import layout
+
+_FEW_PASSAGES = 100
+
+
+def is_fresh(home: Home) -> bool:
+    """Whether the read models hold every note event, and `documents/` looks as last seen."""
+    listed = layout.list_folder(home.kb, "documents", sidecars=False).items()
+    notes = [status for path, status in listed if not layout.refusal(path, status.st_size)]
+    try:
+        if (log := Log.open_to_read(home.log)) is None:
+            return not notes and not home.kb_views.exists()
+        with log:
+            if (kb := log.kbs().get(home.kb)) is None:
+                return not notes
+            return FileLedger(log.db, kb).matches(notes) and _is_projected(home, log, kb)
+    except sqlite3.DatabaseError:
+        return False
+
+
+def _is_projected(home: Home, log: Log, kb: str) -> bool:
+    if (views := connect_to_read(home.kb_views)) is None:
+        return log.last("note.*", kb=kb) is None
+    with closing(views):
+        query = "SELECT position, event FROM checkpoints ORDER BY position"
+        position, event = views.execute(query).fetchone() or (0, None)
+    return log.id_at(position) == event and log.last("note.*", after=position, kb=kb) is None
+
+
+def freshen(home: Home, warn: Callable[[str], None]) -> None:
+    """Take in hand edits and unapplied events. Where that fails, readers get the last state."""
+    if (home.state.exists() and not os.access(home.state, os.W_OK)) or is_fresh(home):
+        return
+    from reflect.workers.embedding import embed_missing
+    from reflect.workers.memory import open_memory
+
+    try:
+        with open_memory(home, warn=warn) as memory:
+            memory.refresh()
+        embed_missing(home, most=_FEW_PASSAGES)
+    except (ReflectError, OSError, sqlite3.Error) as error:
+        warn(f"answering from the last index: {error}")

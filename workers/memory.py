@@ -1,0 +1,169 @@
+"""The one place that wires the log, the read models and the files together."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any, Literal
+
+from reflect import clock as clocks
+from reflect.events import spool
+from reflect.events.database import transaction
+from reflect.events.envelope import Draft, Event
+from reflect.events.file_ledger import FileLedger
+from reflect.events.log import Log
+from reflect.events.payload import Payload
+from reflect.events.types.errors import ErrorRaised
+from reflect.files import locked
+from reflect.home import Home
+from reflect.projections.catalog import Catalog
+from reflect.projections.views import Views
+from reflect.secrets import mask
+from reflect.workers.note_files import write_notes
+from reflect.workers.publish import publish
+from reflect.workers.scan import Missing, Scan
+
+Warn = Callable[[str], None]
+
+_MOST_WARNINGS = 10
+
+
+class Memory:
+    """An open knowledge base and state folder, for one thread. Get one from `open_memory`.
+
+    Read through `notes` and `state`, and write with `append`. Change notes only inside `editing`.
+    """
+
+    def __init__(self, home: Home, log: Log, clock: clocks.Clock, warn: Warn) -> None:
+        self.home, self.log, self.clock, self.warn = home, log, clock, warn
+        self.kb = log.register_kb(home.kb)
+        self.ledger = FileLedger(log.db, self.kb)
+        self.kb_views = Views(home.kb_views, "kb", self.kb)
+        self.state_views = Views(home.state_views, "state")
+        self.scanned: Counter[str] = Counter()  # the events that scans have found, by type
+        self._editing = False
+
+    def close(self) -> None:
+        self.kb_views.close()
+        self.state_views.close()
+
+    @property
+    def notes(self) -> Catalog:
+        return Catalog(self.kb_views.db)
+
+    @property
+    def state(self) -> sqlite3.Connection:
+        """The read models that exist once for the state folder."""
+        return self.state_views.db
+
+    def draft(self, payload: Payload, **context: str | None) -> Draft:
+        return payload.draft(at=self.clock(), kb=self.home.kb, **context)
+
+    def append(self, *payloads: Payload, **context: str | None) -> list[Event]:
+        """Append all or none, durably. `context` is any of `project`, `session` and `cause`."""
+        return self.commit([self.draft(payload, **context) for payload in payloads])
+
+    def commit(self, drafts: Iterable[Draft]) -> list[Event]:
+        """Append, then project, so that the caller sees its own writes."""
+        events = self.log.append(drafts)
+        self.catch_up()
+        return events
+
+    def report(
+        self,
+        source: str,
+        kind: str,
+        message: str,
+        severity: Literal["error", "warn", "info"] = "error",
+        **context: Any,
+    ) -> None:
+        """Record a fault for `reflect errors`."""
+        text = mask(message, 2000)
+        error = ErrorRaised(
+            source=source, kind=kind, message=text, severity=severity, context=context
+        )
+        self.log.append([self.draft(error)])
+
+    def catch_up(self, rebuild: Collection[str] = ()) -> None:
+        spool.fold(self.home, self.log)
+        for views in (self.kb_views, self.state_views):
+            for name, event, reason in views.catch_up(self.log, rebuild=rebuild):
+                self.warn(message := f"{name} set event {event} aside: {reason}")
+                if not rebuild:
+                    self.report("projection", "event_parked", message, "warn")
+
+    @contextmanager
+    def editing(self, missing: Missing = "ask") -> Iterator[None]:
+        """Lock the notes and record people's changes; afterwards, write ours. It nests.
+
+        Others wait meanwhile, so never call a model or the network inside.
+        """
+        if self._editing:
+            yield
+            return
+        with self._lock():
+            self.catch_up()
+            self._scan(missing)
+            yield
+            if write_notes(self.home.kb, self.notes, self.ledger):
+                self._scan(missing)
+                for path in write_notes(self.home.kb, self.notes, self.ledger):
+                    self.warn(f"{self.home.kb / path} was changed by something else; left alone")
+
+    def refresh(self, missing: Missing = "ask") -> None:
+        """Make the log, the read models and the note files agree."""
+        with self.editing(missing):
+            pass
+
+    @contextmanager
+    def settled(self) -> Iterator[None]:
+        """Lock the notes and finish our own writes, without recording anybody else's."""
+        with self._lock():
+            self.catch_up()
+            write_notes(self.home.kb, self.notes, self.ledger)
+            self.publish(everything=True)
+            yield
+
+    def publish(self, *, everything: bool = False) -> None:
+        self.catch_up()
+        for views in (self.kb_views, self.state_views):
+            publish(self.home, views, everything=everything)
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        with locked(self.home.lock(self.home.kb_views.stem)):
+            self._editing = True
+            try:
+                yield
+            finally:
+                self._editing = False
+
+    def _scan(self, missing: Missing) -> None:
+        warnings = []
+        for found in Scan(self.home.kb, self.notes, self.ledger.all(), missing).batches():
+            if found.events or found.seen:
+                with transaction(self.log.db):
+                    self.log.append([self.draft(payload) for payload in found.events])
+                    self.ledger.update(found.seen)
+                self.catch_up()
+            self.scanned.update(payload.TYPE for payload in found.events)
+            warnings += found.warnings
+        # A file left out matters more than one that was read with a complaint.
+        warnings.sort(key=lambda warning: "not indexed" not in warning)
+        for warning in warnings[:_MOST_WARNINGS]:
+            self.warn(warning)
+        if len(warnings) > _MOST_WARNINGS:
+            self.warn(f"and {len(warnings) - _MOST_WARNINGS} more warnings about notes")
+
+
+@contextmanager
+def open_memory(
+    home: Home, *, clock: clocks.Clock = clocks.now, warn: Warn = lambda _: None
+) -> Iterator[Memory]:
+    """Open for writing, caught up with the log. Projected files are written on the way out."""
+    with ExitStack() as stack:
+        log = stack.enter_context(Log.open(home.log))
+        memory = stack.enter_context(closing(Memory(home, log, clock, warn)))
+        memory.catch_up()
+        yield memory
+        memory.publish()

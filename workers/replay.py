@@ -1,0 +1,67 @@
+"""Rebuild from the log: in place, or as things stood at some point, into another folder."""
+
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from reflect.clock import parse_when, stamp
+from reflect.errors import BadInput, Conflict
+from reflect.events.log import Log
+from reflect.files import write_atomic
+from reflect.home import Home
+from reflect.projections.catalog import Catalog
+from reflect.projections.projection import all_projections
+from reflect.projections.views import Views
+from reflect.workers.memory import Memory
+from reflect.workers.publish import publish
+
+
+def chosen(names: Collection[str]) -> list[str]:
+    """The named projections, or all of them."""
+    known = [kind.name for kind in all_projections()]
+    if unknown := [name for name in names if name not in known]:
+        raise BadInput(f"no projection is called {unknown[0]!r}; choose from {', '.join(known)}")
+    return list(names) or known
+
+
+def replay(memory: Memory, names: Collection[str] = ()) -> None:
+    """Rebuild read models and put back missing files. Hand edits are recorded, not overwritten."""
+    memory.catch_up(rebuild=chosen(names))
+    memory.refresh("restore")
+    memory.publish(everything=True)
+
+
+def position_at(memory: Memory, until: str | None) -> int:
+    """A position in the log, from a position or a time."""
+    head = memory.log.head()
+    if until is None or until.isdecimal():
+        return min(int(until or head), head)
+    return memory.log.head(stamp(parse_when(until, memory.clock())))
+
+
+def home_in(home: Home, folder: Path) -> Home:
+    """A home whose knowledge base is `folder`, with its state inside."""
+    return home.at(kb=folder, state=folder / "state")
+
+
+@contextmanager
+def rebuilt(log: Log, kb: str, target: Home, until: int) -> Iterator[tuple[Views, Views]]:
+    """Fresh read models of a knowledge base and of the state folder, under `target`."""
+    with ExitStack() as stack:
+        kb_views = stack.enter_context(closing(Views(target.kb_views, "kb", kb)))
+        state_views = stack.enter_context(closing(Views(target.state_views, "state")))
+        for views in (kb_views, state_views):
+            views.catch_up(log, until=until)
+        yield kb_views, state_views
+
+
+def replay_into(memory: Memory, folder: Path, until: int) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise Conflict(f"{folder} is not an empty folder")
+    target = home_in(memory.home, folder)
+    with rebuilt(memory.log, memory.kb, target, until) as both:
+        notes = Catalog(both[0].db)
+        for path, (key, _) in notes.wanted_files().items():
+            write_atomic(target.kb / path, notes.heads(key)[0].files[path], durable=False)
+        for views in both:
+            publish(target, views, everything=True)

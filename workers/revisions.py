@@ -1,0 +1,26 @@
+"""Building the event for a note's next state."""
+
+from typing import Any
+
+from reflect.errors import OverLimit
+from reflect.events.types.notes import NoteRevision
+from reflect.notes.layout import MOST_BYTES
+from reflect.projections.catalog import Catalog
+
+
+def next_revision(
+    notes: Catalog, key: str, kind: type[NoteRevision], *, by: str, **changes: Any
+) -> NoteRevision:
+    """The note as it stands, with `changes`. It replaces every head, which ends any conflict."""
+    if len(changes.get("content", b"")) > MOST_BYTES:
+        raise OverLimit("the note is over the limit of 1 MiB")
+    heads = notes.heads(key)
+    kept = ("file", "place", "content", "sidecar", "sidecar_file")
+    state = {name: getattr(heads[0], name) for name in kept} if heads else {}
+    return kind(
+        key=key,
+        parents=sorted(head.event for head in heads),
+        generation=1 + max((head.generation for head in heads), default=0),
+        by=by,
+        **state | changes,
+    )
