@@ -1,0 +1,32 @@
+import click
+
+from reflect.cli.opening import embed, writable
+from reflect.cli.output import format_option, say, say_json
+from reflect.home import Home
+from reflect.text import counted
+from reflect.workers.indexing import reindex
+
+SECTION = "Maintain"
+
+
+@click.command("reindex")
+@click.option("--force", is_flag=True, help="Rebuild the search index and the graph from nothing.")
+@click.option("--accept-deletions", is_flag=True, help="Go on even if every note is gone.")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, force: bool, accept_deletions: bool, format: str) -> None:
+    """Take in files changed by hand, and embed what is new.
+
+    Keywords answer as soon as the notes are read. Embedding resumes if it is interrupted.
+    """
+    with writable(home) as memory:
+        total = reindex(memory, force=force, missing="deleted" if accept_deletions else "ask")
+        found = {kind: memory.scanned[f"note.{kind}"] for kind in ("captured", "edited", "removed")}
+    embed(home, fetch=True)
+    if format == "json":
+        say_json({"documents": total} | found)
+    elif total or any(found.values()):
+        changes = "{captured} new, {edited} edited, {removed} removed".format(**found)
+        say(f"Indexed {counted(total, 'note')}: {changes}.")
+    else:
+        say("No documents to index.")

@@ -1,0 +1,41 @@
+from pathlib import Path
+
+import click
+
+from reflect.cli.opening import described, embed, split, writable
+from reflect.cli.output import format_option, say, say_json
+from reflect.errors import BadInput
+from reflect.home import Home
+from reflect.project import find_project
+from reflect.text import well_formed
+from reflect.workers.adding import remember
+
+SECTION = "Teach"
+
+
+@click.command("remember")
+@click.argument("text", nargs=-1, required=True)
+@click.option("--project", is_flag=True, help="Only for the repository that you are in.")
+@click.option("-t", "--tags", help="A comma list.")
+@format_option("text", "json")
+@click.pass_obj
+def command(
+    home: Home, text: tuple[str, ...], project: bool, tags: str | None, format: str
+) -> None:
+    """Make a note from one sentence.
+
+    \b
+    reflect remember "Use Decimal, never floats, for money"
+    reflect remember --project "Run make verify before opening a pull request"
+    """
+    here = find_project(Path.cwd()) if project else None
+    if project and here is None:
+        raise BadInput("--project needs a git repository, and this folder is in none")
+    with writable(home) as memory:
+        sentence = well_formed(" ".join(text))
+        note = remember(memory, sentence, project=here.id if here else None, tags=split(tags))
+    embed(home)
+    if format == "json":
+        say_json(described(note))
+    else:
+        say(f"Remembered [{note.id}] {note.title}")

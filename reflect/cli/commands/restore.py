@@ -1,0 +1,22 @@
+import click
+
+from reflect.cli.opening import described, writable
+from reflect.cli.output import format_option, say, say_json
+from reflect.home import Home
+from reflect.workers.curation import restore
+
+SECTION = "Curate"
+
+
+@click.command("restore")
+@click.argument("id")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, id: str, format: str) -> None:
+    """Bring back a note that was archived, forgotten or deleted."""
+    with writable(home) as memory:
+        note = restore(memory, id, by="cli")
+    if format == "json":
+        say_json(described(note))
+    else:
+        say(f"Restored [{note.id}] {note.title}")

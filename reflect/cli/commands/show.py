@@ -1,0 +1,32 @@
+import click
+
+from reflect import clock
+from reflect.cli.opening import described, readable
+from reflect.cli.output import format_option, say, say_json, tell
+from reflect.home import Home
+from reflect.secrets import mask
+from reflect.text import decode
+
+SECTION = "Find"
+
+
+@click.command("show")
+@click.argument("id")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, id: str, format: str) -> None:
+    """Print a note, with any secret masked.
+
+    ID is its id or file name, or the start of either.
+    """
+    with readable(home) as catalog:
+        note = catalog.find(id)
+        revision = catalog.revision(note)
+    text = mask(decode(revision.content))
+    if format == "json":
+        path, body = str(home.kb / revision.path), mask(revision.note.body)
+        say_json(described(note) | {"path": path, "body": body, "markdown": text})
+        return
+    if (status := note.status(clock.now())) != "live":
+        tell(f"This note is {status}, so it is never injected.")
+    say(text.removesuffix("\n"))

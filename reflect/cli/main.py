@@ -1,0 +1,104 @@
+"""The `reflect` group. It loads only the command that is run, and words every failure."""
+
+import os
+import signal
+import sqlite3
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import click
+
+from reflect import __version__, clock
+from reflect.cli import commands
+from reflect.cli.output import WANTS_JSON, say_json, tell
+from reflect.errors import ReflectError
+from reflect.home import Home
+from reflect.text import one_line
+
+SECTIONS = ("Set up", "Teach", "Find", "Curate", "Observe", "Share", "Maintain", "For programs")
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        files = Path(commands.__file__).parent.glob("[a-z]*.py")
+        return sorted(file.stem.rstrip("_").replace("_", "-") for file in files)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        known = cmd_name in self.list_commands(ctx)
+        return self._module(cmd_name).command if known else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        modules = {name: self._module(name) for name in self.list_commands(ctx)}
+        for section in SECTIONS:
+            rows = [
+                (name, module.command.get_short_help_str(78))
+                for name, module in modules.items()
+                if section == module.SECTION and not module.command.hidden
+            ]
+            if rows:
+                with formatter.section(section):
+                    formatter.write_dl(rows)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            if os.environ.get("REFLECT_DEBUG"):
+                raise
+            message = _explain(ctx.obj, error)
+            if ctx.meta.get(WANTS_JSON):
+                say_json({"error": message})
+            tell(f"Error: {message}")
+            ctx.exit(1)
+
+    def _module(self, name: str) -> ModuleType:
+        from keyword import iskeyword
+
+        stem = name.replace("-", "_")
+        return import_module(f"{commands.__name__}.{stem}{'_' * iskeyword(stem)}")
+
+
+def _explain(home: Home, error: Exception) -> str:
+    """One line on the cause. A fault of our own is recorded too."""
+    from reflect.events.envelope import draft
+    from reflect.events.spool import append_or_spool
+    from reflect.secrets import mask
+
+    if isinstance(error, ReflectError):
+        return one_line(mask(str(error)))
+    if isinstance(error, OSError):
+        return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+    if isinstance(error, sqlite3.Error):
+        return f"cannot use the databases in {home.state}: {error}"
+    message = one_line(mask(f"{type(error).__name__}: {error}"), 500)
+    data = {"source": "cli", "kind": "unexpected", "message": message}
+    append_or_spool(home, [draft("error.raised", data, at=clock.now(), kb=home.kb)])
+    return f"{message} (a fault in reflect; REFLECT_DEBUG=1 shows where)"
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="reflect")
+@click.pass_context
+def cli(context: click.Context) -> None:
+    """Long-term memory for coding agents.
+
+    \b
+    reflect demo                  see it work, in a scratch folder
+    reflect adapter install       connect your coding clients
+    reflect remember "Use pnpm"   teach it directly
+    reflect search "lockfile"     find what it knows
+    """
+    context.obj = context.obj or Home()
+
+
+def run(args: Sequence[str]) -> int:
+    # Unwind on termination, so that children are killed and locks and temporary files freed.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+    cli.main(args, prog_name="reflect")

@@ -1,0 +1,61 @@
+"""How commands get at the memory: to change it, or only to read it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from reflect import clock
+from reflect.cli.output import progress_bar, warn
+from reflect.home import Home
+from reflect.projections.catalog import Catalog, StoredNote, reading
+from reflect.secrets import mask
+from reflect.workers.freshness import freshen
+
+if TYPE_CHECKING:
+    from reflect.workers.memory import Memory
+
+
+@contextmanager
+def writable(home: Home) -> Iterator["Memory"]:
+    from reflect.workers.memory import open_memory  # readers should not pay for pydantic
+
+    with open_memory(home, warn=warn) as memory:
+        yield memory
+
+
+@contextmanager
+def readable(home: Home) -> Iterator[Catalog]:
+    freshen(home, warn)
+    with reading(home) as notes:
+        yield notes
+
+
+def embed(home: Home, *, fetch: bool = False) -> None:
+    """Give new passages their vectors. Only a command that may fetch explains a missing model."""
+    from reflect.workers.embedding import embed_missing
+
+    with progress_bar("Embedding") as progress:
+        obstacle = embed_missing(home, fetch=fetch, progress=progress)
+    if obstacle and fetch:
+        warn(obstacle)
+
+
+def described(note: StoredNote) -> dict[str, Any]:
+    """A note in every command's JSON."""
+    return {
+        "id": note.id,
+        "file": note.file,
+        "title": mask(note.title),
+        "key_insight": mask(note.key_insight),
+        "category": note.category,
+        "confidence": note.confidence,
+        "tags": note.tags,
+        "project": note.project or None,
+        "created": note.created,
+        "status": note.status(clock.now()),
+    }
+
+
+def split(names: str | None) -> tuple[str, ...]:
+    """The items of a comma list."""
+    return tuple(filter(None, map(str.strip, (names or "").split(","))))

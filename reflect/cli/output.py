@@ -1,0 +1,94 @@
+"""Results go to stdout; progress and warnings to stderr. People's text stays text in both."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from reflect.text import printable
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+WANTS_JSON = "reflect.wants_json"
+
+
+def say(text: str = "") -> None:
+    click.echo(printable(text))
+
+
+def tell(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def warn(text: str) -> None:
+    tell(f"Warning: {text}")
+
+
+def say_json(value: object, *, indent: int | None = None) -> None:
+    click.echo(json.dumps(value, indent=indent, default=str))
+
+
+def say_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    """The first column is never cut or folded where avoidable, as it is what people copy."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_header=any(columns))
+    for number, column in enumerate(columns):
+        table.add_column(column, overflow="fold", no_wrap=number == 0)
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 240, highlight=False)
+    with console.capture() as drawn:
+        if title:
+            console.print(Text(printable(title), style="bold"))
+        console.print(table)
+    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields `update(done, total)`. Draws nothing until then; off a terminal, a line a tenth."""
+    with ExitStack() as stack:
+        bars: list[Any] = []
+        tenths: set[int] = set()
+
+        def update(done: int, total: int) -> None:
+            if not sys.stderr.isatty():
+                if done < total and (tenth := 10 * done // total) not in tenths:
+                    tenths.add(tenth)
+                    tell(f"{label}: {done:,} of {total:,}")
+                return
+            if not bars:
+                from rich.console import Console
+                from rich.progress import Progress
+
+                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+                bars.extend((bar, bar.add_task(label)))
+            bars[0].update(bars[1], completed=done, total=total)
+
+        yield update
+
+
+def format_option(*choices: str, short: bool = True) -> Callable[[Command], Command]:
+    """`--format`; the first choice is the default. With `json`, a failure prints JSON too."""
+
+    def remember(context: click.Context, _: click.Parameter, value: str) -> str:
+        context.meta[WANTS_JSON] = value == "json"
+        return value
+
+    choices = choices or ("table", "json")
+    return click.option(
+        *(["-f"] if short else []),
+        "--format",
+        type=click.Choice(choices),
+        default=choices[0],
+        show_default=True,
+        callback=remember,
+        help="How to print the result.",
+    )

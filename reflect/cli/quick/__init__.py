@@ -1,0 +1,1 @@
+"""Commands that a status line polls. Each has `main(args)`, and never imports click."""

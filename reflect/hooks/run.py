@@ -1,0 +1,130 @@
+"""`reflect hook HARNESS EVENT`: exits 0 whatever happens, and in time."""
+
+import json
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from reflect import clock
+from reflect.errors import BadInput, OverLimit
+from reflect.harnesses import harness
+from reflect.harnesses.neutral import Moment
+from reflect.home import Home
+from reflect.hooks.visit import Visit
+from reflect.settings import core
+from reflect.switch import is_off
+
+if TYPE_CHECKING:
+    from reflect.events.envelope import Draft
+
+MOST_BYTES = 32 * 2**20
+
+# Each has `run(visit)`. Capture comes first, so that a slow recall cannot cost a signal.
+STEPS = ("capture", "jobs", "inject")
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, so that no step can swallow it."""
+
+
+def main(args: list[str]) -> int:
+    with suppress(Exception, KeyboardInterrupt, OutOfTime):
+        if not os.environ.get(core.CHILD_MARKER):
+            Hook(Home(), args).run()
+    return 0
+
+
+class Hook:
+    def __init__(self, home: Home, args: list[str]) -> None:
+        self.home, self.args = home, args
+        self.visit: Visit | None = None
+        self.faults: list[BaseException] = []
+
+    def run(self) -> None:
+        if is_off(self.home):
+            return
+        seconds = core.HOOK_SECONDS.default
+        with self._guard():
+            seconds = self.home.settings[core.HOOK_SECONDS]
+        try:
+            with _deadline(seconds), self._guard():
+                self._take_steps()
+        except OutOfTime as late:
+            self.faults.append(late)
+        with self._guard():
+            self._answer()
+        self._record(self.visit.drafts if self.visit else [])
+        for job in self.visit.jobs if self.visit else []:
+            with self._guard():
+                self.home.start_job(*job)
+        self._record([])
+
+    def _take_steps(self) -> None:
+        if (moment := self._read()) is None:
+            return
+        self.visit = Visit(self.home, moment)
+        if not is_off(self.home, self.visit.project):
+            for step in STEPS:
+                with self._guard():
+                    import_module(f"reflect.hooks.{step}").run(self.visit)
+
+    def _read(self) -> Moment | None:
+        if len(self.args) < 2:
+            raise BadInput("usage: reflect hook HARNESS EVENT")
+        client = harness(self.args[0])
+        data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
+            raise OverLimit("the payload is over the limit of 32 MiB")
+        payload = json.loads(data.decode("utf-8-sig", "replace").strip() or "{}")
+        if not isinstance(payload, dict):
+            raise BadInput("the payload is not a JSON object")
+        return client.read_payload(self.args[1], payload)
+
+    def _answer(self) -> None:
+        if self.visit and any(self.visit.reply):
+            moment = self.visit.moment
+            text = harness(moment.harness).write_reply(moment, self.visit.reply)
+            os.write(1, text.encode())  # unbuffered: a closed pipe at exit would change the code
+
+    def _record(self, drafts: list["Draft"]) -> None:
+        if drafts or self.faults:
+            from reflect.events.spool import append_or_spool
+
+            append_or_spool(self.home, [*drafts, *map(self._error, self.faults)])
+            self.faults.clear()
+
+    def _error(self, fault: BaseException) -> "Draft":
+        from reflect.events.envelope import draft
+        from reflect.secrets import mask
+
+        data = {
+            "source": "hook",
+            "kind": f"hook_{type(fault).__name__.lower()}",
+            "message": mask(f"{' '.join(self.args[:2])}: {fault}", 500),
+            "severity": "warn" if isinstance(fault, OutOfTime) else "error",
+        }
+        return draft("error.raised", data, at=clock.now(), kb=self.home.kb)
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as fault:  # noqa: BLE001 - recorded as an event
+            self.faults.append(fault)
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    def expire(*_: object) -> None:
+        raise OutOfTime(f"gave up after {seconds:g} s")
+
+    signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, min(max(seconds, 0.01), 600))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)

@@ -1,0 +1,54 @@
+"""One run of the hook: what it was told, and what it has to say and to record."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from reflect import clock
+from reflect.harnesses.neutral import Moment, Reply
+from reflect.home import Home
+from reflect.project import Project, find_project
+
+if TYPE_CHECKING:
+    from reflect.events.envelope import Draft
+    from reflect.scratch import Scratch
+
+
+class Visit:
+    """Steps fill this in. Events are appended, and then jobs started, when all have run."""
+
+    def __init__(self, home: Home, moment: Moment) -> None:
+        self.home, self.moment = home, moment
+        self.now = clock.now()
+        self.reply = Reply()
+        self.drafts: list[Draft] = []
+        self.jobs: list[tuple[str, ...]] = []
+
+    @cached_property
+    def project(self) -> Project | None:
+        return find_project(self.moment.cwd) if self.moment.cwd else None
+
+    def scratch(self, topic: str) -> "Scratch":
+        from reflect.scratch import Scratch
+
+        return Scratch(self.home, self.moment.session, topic)
+
+    def emit(self, type: str, *, cause: str | None = None, **data: Any) -> str:
+        """Record an event and return its id. Its text must be masked already."""
+        from reflect.events.envelope import draft
+
+        new = draft(
+            type,
+            data,
+            at=self.now,
+            kb=self.home.kb,
+            project=self.project.id if self.project else None,
+            session=self.moment.session[:200],
+            cause=cause,
+        )
+        self.drafts.append(new)
+        return new.id
+
+    def start_job(self, *args: str) -> None:
+        """Run `reflect ARGS` detached, once the events are in the log."""
+        if args not in self.jobs:
+            self.jobs.append(args)
