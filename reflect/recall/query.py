@@ -12,9 +12,11 @@ class Query(NamedTuple):
     limit: int = 10
     mode: str = "naive"
     projects: tuple[str, ...] = ()  # the aliases of the project that asks
-    tags: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()  # a hint, not a filter
     include_retired: bool = False
     exclude: tuple[str, ...] = ()  # keys already in the agent's context
+    moment: str = "prompt"  # `session_start` and `failure` have gates of their own
+    confidence: float = 0.0  # the least `StoredNote.weight` that is let through
 
 
 class Hit(NamedTuple):
