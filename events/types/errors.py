@@ -2,6 +2,8 @@
 
 from typing import Any, Literal
 
+from pydantic import BaseModel
+
 from reflect.events.payload import Payload
 
 
@@ -15,3 +17,32 @@ class ErrorRaised(Payload):
     message: str
     severity: Literal["error", "warn", "info"] = "error"
     context: dict[str, Any] = {}
+
+
+class ErrorsAcknowledged(Payload):
+    """A person has seen these errors."""
+
+    TYPE = "error.acknowledged"
+
+    ids: list[str]
+    through: str  # the time of the latest one seen; a later repeat still counts
+
+
+class ErrorRecord(BaseModel):
+    id: str
+    ts: str
+    severity: str
+    source: str
+    kind: str
+    message: str
+    context: dict[str, Any]
+    count: int
+    acked: bool
+
+
+class ErrorsImported(Payload):
+    """Records that another program wrote to `errors.json`, newest first."""
+
+    TYPE = "error.imported"
+
+    records: list[ErrorRecord]

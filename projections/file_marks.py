@@ -1,0 +1,28 @@
+"""How each projected file looked when we last wrote or read it, which reveals other writers."""
+
+from pathlib import Path
+
+from reflect.events.log import Log
+
+
+def look(path: Path) -> str:
+    """Text that changes whenever the file does; "" if there is none."""
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+    return f"{status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def last_look(log: Log | None, path: Path) -> str:
+    return (log.meta(f"file:{path}") if log else "") or ""
+
+
+def mark(log: Log, path: Path, seen: str) -> None:
+    if seen != last_look(log, path):
+        log.set_meta(f"file:{path}", seen)
+
+
+def has_news(log: Log | None, path: Path) -> bool:
+    """Whether somebody else has written the file since it was marked."""
+    return look(path) not in ("", last_look(log, path))

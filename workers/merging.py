@@ -1,0 +1,55 @@
+"""Taking in events from another log: an archive's, or another machine's."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+from reflect.events.database import transaction
+from reflect.events.envelope import Event
+from reflect.events.log import Log
+from reflect.events.types.notes import NoteRemoved
+from reflect.workers.memory import Memory
+
+_BATCH = 500
+
+
+def merge(memory: Memory, events: Iterable[Event]) -> Counter[str]:
+    """Store the events whose ids are new, as this knowledge base's; count them by type.
+
+    The notes are locked meanwhile, so fetch the events first. Hand edits are recorded before, and
+    note files are written after.
+    """
+    merged: Counter[str] = Counter()
+    stream = iter(events)
+    with memory.editing():
+        while batch := list(islice(stream, _BATCH)):
+            with transaction(memory.log.db):
+                for event in batch:
+                    if _store(memory, event):
+                        merged[event.type] += 1
+        memory.catch_up()
+    return merged
+
+
+def _store(memory: Memory, event: Event) -> bool:
+    log = memory.log
+    if log.db.execute("SELECT 1 FROM reflect_log WHERE id = ?", [event.id]).fetchall():
+        return False
+    # A file deleted on another machine is history there, and deletes nothing here.
+    kb = None if event.type == NoteRemoved.TYPE else memory.kb
+    return bool(log.merge([event._replace(kb=kb, origin=_free_series(log, event))]))
+
+
+def _free_series(log: Log, event: Event) -> str:
+    """A copied state folder makes two machines with one name; the other's series gets a mark."""
+    last = "SELECT coalesce(max(origin_seq), 0) FROM reflect_log WHERE origin = ?"
+    taken = "SELECT 1 FROM reflect_log WHERE origin = ? AND origin_seq = ?"
+    origin = event.origin
+    if (
+        origin == log.origin
+        and event.origin_seq != log.db.execute(last, [origin]).fetchone()[0] + 1
+    ):
+        origin += "~"
+    while log.db.execute(taken, [origin, event.origin_seq]).fetchall():
+        origin += "~"
+    return origin
