@@ -2,15 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Protocol, cast
 
 from reflect.errors import BadInput
-from reflect.harnesses.neutral import Moment, Record, Reply, Turn
+from reflect.harnesses.neutral import Kind, Moment, Record, Reply, Turn
+from reflect.home import Home
 
-NAMES = ("claude",)
+NAMES = ("claude", "codex", "copilot", "hermes")
 
 
 class Harness(Protocol):
+    TITLE: str
+    FOLDER: tuple[str, str]  # the variable that moves the client's folder, and its usual place
+    EVENTS: dict[str, Kind]  # the events to install
+
     def read_payload(self, event: str, payload: dict[str, Any]) -> Moment | None:
         """None for an event that reflect has no use for."""
 
@@ -25,6 +31,21 @@ class Harness(Protocol):
 
 
 def harness(name: str) -> Harness:
-    if name not in NAMES:
-        raise BadInput(f"unknown harness {name!r}; choose from {', '.join(NAMES)}")
+    if name not in (*NAMES, "git"):
+        raise BadInput(f"unknown harness {name!r}; choose from {', '.join(NAMES)} or git")
     return cast(Harness, import_module(f"{__name__}.{name}"))
+
+
+def folder_of(home: Home, name: str) -> Path:
+    """Where a client keeps its settings and its history."""
+    variable, usual = harness(name).FOLDER
+    return home.path(home.env.get(variable) or usual)
+
+
+def read_moment(home: Home, name: str, event: str, payload: Record) -> Moment | None:
+    """A hook event. A module may define `complete`, to add what is on disk but not in payloads."""
+    client = harness(name)
+    moment = client.read_payload(event, payload)
+    if moment and (complete := getattr(client, "complete", None)):
+        return cast(Moment, complete(home, moment))
+    return moment

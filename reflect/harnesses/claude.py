@@ -11,20 +11,27 @@ from reflect.harnesses.neutral import (
     Reply,
     Tool,
     Turn,
+    call_text,
     record_at,
     records_at,
     text_at,
+    texts_in,
+    todos_in,
     without_wrappers,
 )
 
+TITLE = "Claude Code"
+FOLDER = ("CLAUDE_CONFIG_DIR", "~/.claude")
 EVENTS: dict[str, Kind] = {
     "SessionStart": "session_start",
     "UserPromptSubmit": "prompt",
     "PreToolUse": "before_tool",
     "PostToolUse": "after_tool",
     "PostToolUseFailure": "after_tool",
+    "TaskCreated": "after_tool",
     "TaskCompleted": "after_tool",
     "PermissionRequest": "permission_request",
+    "Notification": "permission_request",
     "SubagentStart": "subagent_start",
     "SubagentStop": "subagent_stop",
     "Stop": "turn_end",
@@ -45,6 +52,8 @@ _REFUSED = "The user doesn't want to proceed with this tool use."
 def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
     if (kind := EVENTS.get(event)) is None:
         return None
+    if event == "Notification" and payload.get("notification_type") != "permission_prompt":
+        return None
     agent = text_at(payload, "agent_id")
     return Moment(
         kind,
@@ -57,12 +66,14 @@ def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
         source=text_at(payload, "source") or text_at(payload, "trigger"),
         prompt="" if agent else _typed(text_at(payload, "prompt")),
         tool=_tool(event, payload),
+        injects=event in _INJECTING,
     )
 
 
 def _tool(event: str, payload: Record) -> Tool | None:
-    if event == "TaskCompleted":
-        return Tool("todo", event, todos=((text_at(payload, "task_subject"), True),))
+    if event in ("TaskCreated", "TaskCompleted"):
+        task = (text_at(payload, "task_subject"), event == "TaskCompleted")
+        return Tool("todo", event, todos=(task,))
     if not (name := text_at(payload, "tool_name")):
         return None
     given, error = record_at(payload, "tool_input"), text_at(payload, "error")
@@ -76,16 +87,14 @@ def _tool(event: str, payload: Record) -> Tool | None:
     if name in ("Agent", "Task"):
         return tool._replace(kind="agent", command=text_at(given, "prompt"))
     if name == "TodoWrite":
-        items = records_at(given, "todos")
-        todos = tuple((text_at(i, "content"), i.get("status") == "completed") for i in items)
-        return tool._replace(kind="todo", todos=todos)
+        return tool._replace(kind="todo", todos=todos_in(records_at(given, "todos"), "content"))
     if paths:
         return tool._replace(kind="read" if name == "Read" else "edit", paths=paths)
     return tool
 
 
 def write_reply(moment: Moment, reply: Reply) -> str:
-    if moment.event not in _INJECTING:
+    if not moment.injects:
         return ""
     output: Record = {"systemMessage": reply.notice} if reply.notice else {}
     if reply.context:
@@ -117,8 +126,8 @@ def _turns(record: Record, turn: Turn) -> Iterator[Turn]:
     elif record.get("type") == "assistant" and not record.get("isApiErrorMessage"):
         for block in blocks:
             if block.get("type") == "tool_use":
-                given = json.dumps(block.get("input"), ensure_ascii=False)
-                yield turn._replace(role="tool_call", text=f"{text_at(block, 'name')} {given}")
+                call = call_text(text_at(block, "name"), block.get("input"))
+                yield turn._replace(role="tool_call", text=call)
             else:
                 yield turn._replace(role="assistant", text=text_at(block, "text"))
     elif text_at(record, "attachment", "type") == "queued_command":
@@ -132,7 +141,7 @@ def _is_human(record: Record) -> bool:
 
 
 def _result(record: Record, block: Record, turn: Turn) -> Turn:
-    text = "\n".join(_texts(block.get("content")))
+    text = "\n".join(texts_in(block.get("content")))
     if not block.get("is_error"):
         return turn._replace(role="tool_result", text=without_wrappers(text))
     # A tool's own output may quote the marker; only the client's refusal opens with this sentence.
@@ -142,14 +151,8 @@ def _result(record: Record, block: Record, turn: Turn) -> Turn:
     return turn._replace(role="tool_error", text=without_wrappers(text))
 
 
-def _texts(content: object) -> list[str]:
-    if isinstance(content, str):
-        return [content]
-    return [text_at(block, "text") for block in records_at(content)]
-
-
 def _typed_in(content: object) -> str:
-    return "\n".join(filter(None, map(_typed, _texts(content))))
+    return "\n".join(filter(None, map(_typed, texts_in(content))))
 
 
 def _typed(text: str) -> str:

@@ -1,5 +1,6 @@
 """What happens in a session, in terms that no client owns."""
 
+import json
 import re
 from typing import Any, Literal, NamedTuple
 
@@ -44,6 +45,8 @@ class Moment(NamedTuple):
     source: str = ""  # what started the session or the compaction
     prompt: str = ""  # the person's own words, and only those
     tool: Tool | None = None
+    injects: bool = True  # whether the client passes on context that is given now
+    history: tuple[Record, ...] = ()  # the conversation, from a client that left no transcript
 
 
 class Reply(NamedTuple):
@@ -64,6 +67,38 @@ class Turn(NamedTuple):
     @property
     def typed(self) -> bool:
         return self.role in ("person", "refusal")
+
+
+def shell_failed(command: str, code: object) -> bool:
+    """Whether an exit code means failure. From a search or a comparison, 1 is an answer."""
+    if not isinstance(code, int) or code == 0:
+        return False
+    last = re.split(r"[|;&]", command[-500:])[-1].split()[:1]
+    return code != 1 or last not in (["grep"], ["rg"], ["diff"], ["test"], ["["])
+
+
+def call_text(name: str, given: object) -> str:
+    """A tool call as one turn's text."""
+    return f"{name} {given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)}"
+
+
+def parsed(value: object) -> Record:
+    """An object that may have come as a string of JSON."""
+    try:
+        return record_at(json.loads(value) if isinstance(value, str) else value)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def texts_in(content: object) -> list[str]:
+    """The text of a message, whose content is a string or a list of blocks."""
+    if isinstance(content, str):
+        return [content]
+    return [text_at(block, "text") for block in records_at(content)]
+
+
+def todos_in(items: list[Record], key: str) -> tuple[tuple[str, bool], ...]:
+    return tuple((text_at(item, key), item.get("status") == "completed") for item in items)
 
 
 def text_at(value: object, *keys: str) -> str:

@@ -2,22 +2,49 @@
 
 import json
 from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from reflect.errors import BadInput
-from reflect.harnesses import NAMES, harness
+from reflect.harnesses import NAMES, harness, hermes_history
 from reflect.harnesses.neutral import Record, Turn
 
 # A longer line is a tool's output or an image, and parsing it would take several times its size.
 MOST_LINE_BYTES = 16 * 2**20
 
 
+class Extent(NamedTuple):
+    end: int  # the offset that follows all that is there now
+    modified: datetime
+
+
+def extent_of(path: Path) -> Extent | None:
+    """None if the transcript is gone. Ask this, not the file system: not every one is a file."""
+    if session := hermes_history.split(path):
+        found = ((last, at) for _, last, at in hermes_history.sessions(*session))
+    else:
+        stats = [path.stat()] if path.is_file() else []
+        found = ((stat.st_size, stat.st_mtime) for stat in stats)
+    return next((Extent(end, datetime.fromtimestamp(at, UTC)) for end, at in found), None)
+
+
 def read_turns(path: Path, offset: int = 0) -> Iterator[Turn]:
     """The turns after `offset`, which is the `end` of a turn read earlier."""
-    return harness(harness_of(path)).read_turns(read_records(path, offset))
+    client = harness(harness_of(path))
+    if session := hermes_history.split(path):
+        return client.read_turns(hermes_history.read_records(*session, offset))
+    if not 0 < offset <= path.stat().st_size:
+        return client.read_turns(read_records(path))
+    # The first line may say whose session this is, and in which folder.
+    records = chain(islice(read_records(path), 1), read_records(path, offset))
+    return (turn for turn in client.read_turns(records) if turn.end > offset)
 
 
 def harness_of(path: Path) -> str:
+    if hermes_history.split(path):
+        return "hermes"
     for record, _ in read_records(path):
         for name in NAMES:
             if harness(name).owns(record):

@@ -1,0 +1,179 @@
+"""Codex: its hook payloads, the replies that it accepts, and both generations of transcript."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from reflect.harnesses import claude
+from reflect.harnesses.neutral import (
+    Kind,
+    Moment,
+    Record,
+    Reply,
+    Tool,
+    Turn,
+    call_text,
+    parsed,
+    record_at,
+    records_at,
+    shell_failed,
+    text_at,
+    texts_in,
+    todos_in,
+    without_wrappers,
+)
+
+TITLE = "Codex"
+FOLDER = ("CODEX_HOME", "~/.codex")
+EVENTS: dict[str, Kind] = {
+    "SessionStart": "session_start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before_tool",
+    "PostToolUse": "after_tool",
+    "PermissionRequest": "permission_request",
+    "SubagentStart": "subagent_start",
+    "SubagentStop": "subagent_stop",
+    "Stop": "turn_end",
+    "Interrupt": "turn_end",
+    "PreCompact": "before_compact",
+    "SessionEnd": "session_end",
+}
+_INJECTING = ("session_start", "prompt", "before_tool", "after_tool", "subagent_start")
+_NOT_TYPED = ("# AGENTS.md instructions", "<environment_context>", "<subagent_notification>",
+              "<turn_aborted>", "<user_shell_command>", "<hook_prompt")  # fmt: skip
+_EDITOR_CONTEXT, _REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
+# The older generation's events, by the name of the item that replaced each.
+_ITEMS = {
+    "user_message": "UserMessage",
+    "agent_message": "AgentMessage",
+    "exec_command_end": "CommandExecution",
+    "patch_apply_end": "FileChange",
+}
+_TAIL_BYTES = 2 * 2**20
+
+
+def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+    if (kind := EVENTS.get(event)) is None:
+        return None
+    agent = text_at(payload, "agent_id")
+    return Moment(
+        kind,
+        "codex",
+        event,
+        session=text_at(payload, "session_id"),
+        cwd=text_at(payload, "cwd"),
+        transcript=text_at(payload, "transcript_path"),
+        agent=agent,
+        source=text_at(payload, "source") or text_at(payload, "trigger"),
+        prompt="" if agent else _typed(text_at(payload, "prompt")),
+        tool=_tool(kind, payload),
+        injects=kind in _INJECTING,
+    )
+
+
+def _tool(kind: Kind, payload: Record) -> Tool | None:
+    if not (name := text_at(payload, "tool_name")):
+        return None
+    given = record_at(payload, "tool_input")
+    command = text_at(given, "command")
+    tool = Tool("other", name, given, output=text_at(payload, "tool_response"))
+    if name == "Bash":
+        failed = kind == "after_tool" and shell_failed(command, _exit_code(payload))
+        return tool._replace(kind="shell", command=command, failed=failed)
+    if name == "apply_patch":
+        return tool._replace(kind="edit", paths=patched_paths(command))
+    if name == "update_plan":
+        return tool._replace(kind="todo", todos=todos_in(records_at(given, "plan"), "step"))
+    if name == "spawn_agent":
+        return tool._replace(kind="agent", command=text_at(given, "message"))
+    return tool
+
+
+def patched_paths(patch: str) -> tuple[str, ...]:
+    headings = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
+    return tuple(dict.fromkeys(map(str.strip, re.findall(headings, patch))))
+
+
+def _exit_code(payload: Record) -> object:
+    """The payload has none, but the transcript already does."""
+    call, path = text_at(payload, "tool_use_id"), Path(text_at(payload, "transcript_path"))
+    try:
+        if not call or not path.is_file():
+            return None
+        with path.open("rb") as file:
+            file.seek(max(0, path.stat().st_size - _TAIL_BYTES))
+            lines = file.read().split(b"\n")
+    except OSError:
+        return None
+    wanted = call.encode(errors="replace")
+    for line in (line for line in reversed(lines) if wanted in line):
+        kind, item = _item(parsed(line.decode(errors="replace")))
+        if kind == "CommandExecution" and call in (item.get("id"), item.get("call_id")):
+            return item.get("exit_code")
+    return None
+
+
+def write_reply(moment: Moment, reply: Reply) -> str:
+    return claude.write_reply(moment, reply)
+
+
+def owns(record: Record) -> bool:
+    kinds = ("session_meta", "turn_context", "event_msg", "response_item")
+    return record.get("type") in kinds and "payload" in record
+
+
+def read_turns(records: Iterable[tuple[Record, int]]) -> Iterator[Turn]:
+    session = cwd = ""
+    for record, end in records:
+        payload = record_at(record, "payload")
+        if record.get("type") == "session_meta":
+            if payload.get("thread_source") == "subagent" or "subagent" in record_at(
+                payload, "source"
+            ):
+                return  # its prompts are the parent's wording
+            session = text_at(payload, "id")
+        if record.get("type") in ("session_meta", "turn_context"):
+            cwd = text_at(payload, "cwd") or cwd
+        blank = Turn("person", "", end, text_at(record, "timestamp"), session, cwd)
+        yield from (turn for turn in _turns(*_item(record), blank) if turn.text)
+
+
+def _item(record: Record) -> tuple[str, Record]:
+    """Only `event_msg` lines are read: `response_item` lines repeat them, with injected text."""
+    payload = record_at(record, "payload") if record.get("type") == "event_msg" else {}
+    if payload.get("type") == "item_completed":
+        return text_at(payload, "item", "type"), record_at(payload, "item")
+    return _ITEMS.get(text_at(payload, "type"), ""), payload
+
+
+def _turns(kind: str, item: Record, turn: Turn) -> Iterator[Turn]:
+    said = texts_in(item.get("content", item.get("message")))
+    if kind == "UserMessage":
+        yield turn._replace(text="\n".join(filter(None, map(_typed, said))))
+    elif kind == "AgentMessage":
+        yield turn._replace(role="assistant", text="\n".join(said))
+    elif kind == "CommandExecution":
+        command, code = _command_line(item.get("command")), item.get("exit_code")
+        yield turn._replace(role="tool_call", text=call_text("Bash", command))
+        output = text_at(item, "aggregated_output").strip()
+        if shell_failed(command, code):
+            yield turn._replace(role="tool_error", text=f"Exit code {code}\n{output}")
+        else:
+            yield turn._replace(role="tool_result", text=output)
+    elif kind == "FileChange":
+        paths = list(record_at(item, "changes"))
+        yield turn._replace(role="tool_call", text=call_text("apply_patch", paths))
+        yield turn._replace(role="tool_error", text=text_at(item, "stderr"))
+
+
+def _command_line(argv: object) -> str:
+    words = list(map(str, argv)) if isinstance(argv, list) else [text_at(argv)]
+    return words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else " ".join(words)
+
+
+def _typed(text: str) -> str:
+    text = without_wrappers(text)
+    if text.startswith(_EDITOR_CONTEXT):
+        return text.partition(_REQUEST)[2].strip()
+    return "" if text.startswith(_NOT_TYPED) else text

@@ -1,0 +1,158 @@
+"""Hermes: its hook payloads, the one reply that it accepts, and the messages of its history."""
+
+import json
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from reflect.clock import stamp
+from reflect.harnesses import folder_of
+from reflect.harnesses.neutral import (
+    Kind,
+    Moment,
+    Record,
+    Reply,
+    Tool,
+    Turn,
+    call_text,
+    parsed,
+    record_at,
+    records_at,
+    shell_failed,
+    text_at,
+    texts_in,
+    todos_in,
+    without_wrappers,
+)
+from reflect.home import Home
+from reflect.scratch import Scratch
+
+TITLE = "Hermes"
+FOLDER = ("HERMES_HOME", "~/.hermes")
+EVENTS: dict[str, Kind] = {
+    "on_session_start": "session_start",
+    "pre_llm_call": "prompt",
+    "post_tool_call": "after_tool",
+    "pre_approval_request": "permission_request",
+    "post_llm_call": "turn_end",
+    "on_session_finalize": "session_end",
+}
+DATABASE = "state.db"
+_NOT_TYPED = ("[System", "[IMPORTANT:", "[CONTEXT COMPACTION", "[CONTEXT SUMMARY]",
+              "[Your active task list", "Review the conversation above and ")  # fmt: skip
+
+
+def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+    if (kind := EVENTS.get(event)) is None:
+        return None
+    extra = record_at(payload, "extra")
+    session = text_at(payload, "session_id") or text_at(extra, "session_key")
+    agent = session if extra.get("platform") == "subagent" else ""
+    opening = kind == "session_start" or extra.get("is_first_turn") is True
+    return Moment(
+        "subagent_stop" if kind == "turn_end" and agent else kind,
+        "hermes",
+        event,
+        session=session,
+        cwd=text_at(payload, "cwd"),
+        agent=agent,
+        source="startup" if opening else "",
+        prompt=_typed(extra.get("user_message")) if kind == "prompt" and not agent else "",
+        tool=_asked_about(extra) if kind == "permission_request" else _tool(payload),
+        injects=kind == "prompt",
+        history=_history(extra) if kind == "turn_end" else (),
+    )
+
+
+def _history(extra: Record) -> tuple[Record, ...]:
+    last_turn = (
+        {"role": "user", "content": extra.get("user_message")},
+        {"role": "assistant", "content": extra.get("assistant_response")},
+    )
+    return tuple(records_at(extra, "conversation_history")) or last_turn
+
+
+def _asked_about(extra: Record) -> Tool:
+    command = text_at(extra, "command")
+    return Tool("shell", "terminal", {"command": command}, command)
+
+
+def _tool(payload: Record) -> Tool | None:
+    if not (name := text_at(payload, "tool_name")):
+        return None
+    given, extra = record_at(payload, "tool_input"), record_at(payload, "extra")
+    command = text_at(given, "command")
+    output, failed = _outcome(extra.get("result"), command)
+    tool = Tool("other", name, given, output=output, failed=failed)
+    if name == "terminal":
+        return tool._replace(kind="shell", command=command)
+    tool = tool._replace(failed=failed or extra.get("status") == "error")
+    if name == "todo":
+        # An update may name an item by its id alone; the result has the whole list.
+        items = records_at(parsed(extra.get("result")), "todos") or records_at(given, "todos")
+        return tool._replace(kind="todo", todos=todos_in(items, "content"))
+    if name == "delegate_task":
+        return tool._replace(kind="agent", command=text_at(given, "goal"))
+    if name in ("read_file", "write_file", "patch") and (path := text_at(given, "path")):
+        return tool._replace(kind="read" if name == "read_file" else "edit", paths=(path,))
+    return tool
+
+
+def _outcome(result: object, command: str = "") -> tuple[str, bool]:
+    """A tool's output, and whether it failed. Results are strings of JSON."""
+    fields = parsed(result)
+    error = text_at(fields, "error")
+    output = "\n".join(filter(None, (text_at(fields, "output"), error)))
+    failed = bool(error) or shell_failed(command, fields.get("exit_code"))
+    return output if "output" in fields or error else text_at(result), failed
+
+
+def complete(home: Home, moment: Moment) -> Moment:
+    """Point at the session in Hermes's database or, failing that, at a copy of our own."""
+    if not moment.session or moment.agent:
+        return moment._replace(history=())
+    if (database := folder_of(home, "hermes") / DATABASE).is_file():
+        return moment._replace(transcript=f"{database}#{moment.session}", history=())
+    copy = Scratch(home, moment.session, "hermes").path.with_suffix(".jsonl")
+    return moment._replace(transcript=str(copy))
+
+
+def write_reply(moment: Moment, reply: Reply) -> str:
+    return json.dumps({"context": reply.context}) if moment.injects and reply.context else ""
+
+
+def owns(record: Record) -> bool:
+    return record.get("role") in ("user", "assistant", "tool") and "session_id" in record
+
+
+def read_turns(records: Iterable[tuple[Record, int]]) -> Iterator[Turn]:
+    for message, end in records:
+        where = (text_at(message, key) for key in ("session_id", "cwd"))
+        blank = Turn("person", "", end, _time(message.get("timestamp")), *where)
+        yield from (turn for turn in _turns(message, blank) if turn.text)
+
+
+def _turns(message: Record, turn: Turn) -> Iterator[Turn]:
+    # Never `api_content`, which also holds what hooks injected.
+    content = message.get("content")
+    if message.get("role") == "user":
+        yield turn._replace(text=_typed(content))
+    elif message.get("role") == "assistant":
+        yield turn._replace(role="assistant", text="\n".join(texts_in(content)))
+        for call in records_at(message, "tool_calls"):
+            name, given = (text_at(call, "function", key) for key in ("name", "arguments"))
+            yield turn._replace(role="tool_call", text=call_text(name, given))
+    elif message.get("role") == "tool":
+        output, failed = _outcome(content)
+        yield turn._replace(role="tool_error" if failed else "tool_result", text=output)
+
+
+def _time(seconds: object) -> str:
+    if isinstance(seconds, int | float) and 0 < seconds < 10**10:
+        return stamp(datetime.fromtimestamp(seconds, UTC))
+    return ""
+
+
+def _typed(content: object) -> str:
+    text = without_wrappers("\n".join(texts_in(content)))
+    return "" if text.startswith(_NOT_TYPED) else text
