@@ -19,7 +19,7 @@ lint: $(INSTALLED)
 	cp -Rp reflect build/types/reflect
 	cp -Rp events projections workers build/types/reflect/
 	cd build/types && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p reflect
-	cd build/types && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
+	cd build/types && ../../$(BIN)/lint-imports --no-logo --no-cache ../../pyproject.toml
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only --quiet .

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reflect.clock import stamp
 from reflect.errors import BadInput, NotFound
@@ -15,6 +15,8 @@ from reflect.notes.layout import FOLDERS, Place, stem_of
 
 if TYPE_CHECKING:
     from reflect.notes.note import Note
+
+STATE = ("file", "place", "content", "sidecar", "sidecar_file")
 
 
 class Revision(NamedTuple):
@@ -35,6 +37,11 @@ class Revision(NamedTuple):
         from reflect.notes.note import read_note  # brings in YAML
 
         return read_note(self.content, stem_of(self.file))
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The fields of an event that would put the note back as it is here."""
+        return {name: getattr(self, name) for name in STATE}
 
     @property
     def path(self) -> str:

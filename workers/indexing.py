@@ -10,8 +10,9 @@ from reflect.events.types.notes import NoteRevised
 from reflect.files import read_if_present, write_atomic
 from reflect.notes.sidecar import Sidecar, read_sidecar
 from reflect.projections.catalog import StoredNote
-from reflect.text import decode
+from reflect.text import counted, decode
 from reflect.workers.curation import guessed_sidecar
+from reflect.workers.embedding import embed_missing
 from reflect.workers.memory import Memory
 from reflect.workers.revisions import next_revision
 from reflect.workers.scan import Missing
@@ -90,3 +91,8 @@ def reindex(memory: Memory, *, force: bool = False, missing: Missing = "ask") ->
     memory.publish(everything=True)
     count = "SELECT count(*) FROM notes WHERE place = 'documents'"
     return int(memory.notes.db.execute(count).fetchone()[0])
+
+
+def job(memory: Memory) -> str:
+    total = reindex(memory)
+    return embed_missing(memory.home) or f"indexed {counted(total, 'note')}"

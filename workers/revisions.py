@@ -15,8 +15,7 @@ def next_revision(
     if len(changes.get("content", b"")) > MOST_BYTES:
         raise OverLimit("the note is over the limit of 1 MiB")
     heads = notes.heads(key)
-    kept = ("file", "place", "content", "sidecar", "sidecar_file")
-    state = {name: getattr(heads[0], name) for name in kept} if heads else {}
+    state = heads[0].state if heads else {}
     return kind(
         key=key,
         parents=sorted(head.event for head in heads),

@@ -10,12 +10,9 @@ class ReviewOpened(Payload):
 
     TYPE = "review.opened"
 
-    # duplicate, contradiction: `notes` is [older, newer]; approving supersedes the older.
-    # revert: approving retires the notes. share: approving sends the note to the team.
-    # skill: `detail` has `path`, `before` and `after`; approving writes the file.
-    kind: str
+    kind: str  # a key of `workers.review.KINDS`
     summary: str
-    notes: list[str] = []  # keys
+    notes: list[str] = []  # keys; of a pair, the older first
     detail: dict[str, Any] = {}
 
 

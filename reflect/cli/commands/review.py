@@ -1,0 +1,69 @@
+import textwrap
+from typing import Any
+
+import click
+
+from reflect.cli.opening import described, writable
+from reflect.cli.output import format_option, say, say_json
+from reflect.home import Home
+from reflect.workers import review
+
+SECTION = "Curate"
+
+
+@click.group("review")
+def command() -> None:
+    """Decide on duplicates, contradictions, imports and proposals."""
+
+
+@command.command("list")
+@format_option("text", "json")
+@click.pass_obj
+def list_items(home: Home, format: str) -> None:
+    """Show what waits, and what each verdict would do."""
+    with writable(home) as memory:
+        memory.refresh()
+        items = review.pending(memory)
+    if format == "json":
+        say_json([_described(item) for item in items])
+        return
+    for item in items:
+        lines = [f"[{note.id}] {described(note)['title']}" for note in item.notes]
+        lines += [item.detail.get("diff", ""), "approve: {}; reject: {}".format(*item.effects)]
+        say(f"{item.id if '-' in item.id else item.id[:8]}  {item.kind}: {item.summary}")
+        say(textwrap.indent("\n".join(filter(None, lines)), "    ") + "\n")
+    if not items:
+        say("Nothing waits for review.")
+
+
+@command.command()
+@click.argument("item")
+@format_option("text", "json")
+@click.pass_obj
+def approve(home: Home, item: str, format: str) -> None:
+    """Do what the item proposes."""
+    _decide(home, item, True, format)
+
+
+@command.command()
+@click.argument("item")
+@format_option("text", "json")
+@click.pass_obj
+def reject(home: Home, item: str, format: str) -> None:
+    """Turn the item down."""
+    _decide(home, item, False, format)
+
+
+def _decide(home: Home, name: str, approved: bool, format: str) -> None:
+    with writable(home) as memory:
+        item = review.decide(memory, name, approved)
+    verdict = "approved" if approved else "rejected"
+    if format == "json":
+        say_json(_described(item) | {"verdict": verdict})
+    else:
+        say(f"{verdict.capitalize()}: {item.effects[not approved]}.")
+
+
+def _described(item: review.Item) -> dict[str, Any]:
+    effects = dict(zip(("approving", "rejecting"), item.effects, strict=True))
+    return item._asdict() | {"notes": [described(note) for note in item.notes]} | effects

@@ -1,0 +1,57 @@
+import textwrap
+from dataclasses import asdict
+
+import click
+
+from reflect.cli.opening import described, writable
+from reflect.cli.output import format_option, say, say_json
+from reflect.home import Home
+from reflect.text import one_line
+from reflect.workers import provenance
+from reflect.workers.repeats import record_repeats
+
+SECTION = "Observe"
+
+
+@click.command("why")
+@click.argument("id")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, id: str, format: str) -> None:
+    """Trace a note: what taught it, what it cost, how it changed, where it was recalled."""
+    with writable(home) as memory:
+        memory.refresh()
+        record_repeats(memory)
+        story = provenance.story(memory, id)
+    note = described(story.note)
+    if format == "json":
+        say_json(asdict(story) | {"note": note})
+        return
+    say(f"[{note['id']}] {note['title']} ({note['status']})")
+    if story.quote:
+        say(f'\nTaught by: "{one_line(story.quote, 400)}"')
+    _section("Signals", [_line(s, one_line(s.quote, 200), s.transcript) for s in story.signals])
+    _section(
+        "Runs",
+        [_line(r, r.writer, r.model, f"${r.cost_usd:.4f}", r.transcript) for r in story.runs],
+    )
+    changes = [
+        _line(change, f"by {change.by}", change.reason)
+        + (textwrap.indent(f"\n{change.diff}", "    ") if number and change.diff else "")
+        for number, change in enumerate(story.revisions)
+    ]
+    _section("Revisions", changes)
+    uses = [_line(use, use.session or "", use.detail) for use in story.recalls]
+    _section("Recalls", uses or ["None yet."])
+
+
+def _line(
+    entry: provenance.Evidence | provenance.Run | provenance.Change | provenance.Use, *details: str
+) -> str:
+    when = entry.at[:16].replace("T", " ")
+    return "  ".join(filter(None, (entry.event[:8], when, entry.type, *details)))
+
+
+def _section(heading: str, lines: list[str]) -> None:
+    if lines:
+        say(f"\n{heading}\n" + textwrap.indent("\n".join(lines), "  "))

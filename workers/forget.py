@@ -1,0 +1,50 @@
+"""Sweep expired notes to `documents/.forgotten/`. Nothing is erased."""
+
+from datetime import datetime
+from itertools import count
+from typing import NamedTuple
+
+from reflect.clock import stamp
+from reflect.events.types.notes import NoteForgotten
+from reflect.notes.layout import sidecar_names
+from reflect.projections.catalog import Revision, StoredNote
+from reflect.text import counted
+from reflect.workers.memory import Memory
+from reflect.workers.revisions import next_revision
+
+
+class Forgotten(NamedTuple):
+    note: StoredNote
+    files: list[str]  # where they are now, from the knowledge base's root
+
+
+def forget(memory: Memory, now: datetime, *, dry_run: bool = False) -> list[Forgotten]:
+    swept = []
+    with memory.editing():
+        expired = "place = 'documents' AND expires <= ? ORDER BY file"
+        for note in memory.notes.where(expired, [stamp(now)]):
+            if dry_run:
+                swept.append(Forgotten(note, []))
+                continue
+            moved, reason = _free_place(memory, note), f"expired at {note.expires}"
+            memory.append(
+                next_revision(
+                    memory.notes, note.key, NoteForgotten, by="forget", reason=reason, **moved.state
+                )
+            )
+            swept.append(Forgotten(note, list(moved.files)))
+    return swept
+
+
+def _free_place(memory: Memory, note: StoredNote) -> Revision:
+    """A name that is taken gives `<stem>.1.md`, `<stem>.2.md` and so on."""
+    moved = memory.notes.revision(note)._replace(place="forgotten")
+    names = (f"{note.stem}.{number}.md" for number in count(1))
+    while any((memory.home.kb / path).exists() for path in moved.files):
+        file = next(names)
+        moved = moved._replace(file=file, sidecar_file=sidecar_names(file)[0])
+    return moved
+
+
+def job(memory: Memory) -> str:
+    return f"forgot {counted(len(forget(memory, memory.clock())), 'note')}"

@@ -1,0 +1,141 @@
+"""Why a note exists, how it changed, and where it was used."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reflect.events.envelope import Event
+from reflect.events.payload import payload_of
+from reflect.events.types.model_calls import ModelAnswered, ModelFailed
+from reflect.events.types.notes import NoteRevision
+from reflect.notes.diff import diff
+from reflect.notes.note import as_text
+from reflect.projections.catalog import StoredNote
+from reflect.secrets import mask
+from reflect.text import decode
+from reflect.workers.memory import Memory
+
+_MOST_RECALLS = 50
+
+
+@dataclass(frozen=True)
+class Change:
+    event: str
+    at: str
+    type: str
+    by: str
+    reason: str
+    diff: str
+
+
+@dataclass(frozen=True)
+class Evidence:
+    event: str
+    at: str
+    type: str
+    quote: str
+    session: str | None
+    transcript: str
+
+
+@dataclass(frozen=True)
+class Run:
+    event: str
+    at: str
+    type: str
+    writer: str
+    model: str
+    transcript: str
+    cost_usd: float  # of the whole run, which may have written other notes too
+
+
+@dataclass(frozen=True)
+class Use:
+    event: str
+    at: str
+    type: str  # a recall, a verdict or a repeated correction
+    session: str | None
+    project: str | None
+    detail: str
+
+
+@dataclass(frozen=True)
+class Story:
+    note: StoredNote
+    quote: str  # the words that taught it, if known
+    signals: list[Evidence]
+    runs: list[Run]
+    revisions: list[Change]  # oldest first
+    recalls: list[Use]  # newest first
+
+
+def story(memory: Memory, name: str) -> Story:
+    note = memory.notes.find(name)
+    events = [e for e in memory.log.read("note.*", kb=memory.kb, note=note.key) if _is_of(e, note)]
+    causes = {cause.id: cause for event in events for cause in _causes(memory, event)}
+    started = [cause for cause in causes.values() if cause.type.endswith(".started")]
+    signals = {id: cause for id, cause in causes.items() if cause.type.startswith("signal.")}
+    for run in (run for run in started if run.session):
+        earlier = memory.log.read("signal.*", session=run.session, until=run.position)
+        signals |= {signal.id: signal for signal in earlier}
+    evidence = [_evidence(signal) for signal in sorted(signals.values())]
+    fields = memory.notes.revision(note).note.fields
+    provenance = fields["provenance"] if isinstance(fields.get("provenance"), dict) else {}
+    quotes = (as_text(fields.get("quote") or provenance.get("quote")), *(e.quote for e in evidence))
+    return Story(
+        note,
+        mask(next(filter(None, quotes), "")),
+        evidence,
+        [_run(memory, run) for run in started],
+        list(_changes(events)),
+        list(_uses(memory, note)),
+    )
+
+
+def _is_of(event: Event, note: StoredNote) -> bool:
+    return bool(event.data.get("key") == note.key)
+
+
+def _causes(memory: Memory, event: Event) -> Iterator[Event]:
+    seen = {event.id}
+    while event.cause and event.cause not in seen and (found := memory.log.find(event.cause)):
+        seen.add((event := found[0]).id)
+        yield event
+
+
+def _changes(events: list[Event]) -> Iterator[Change]:
+    texts: dict[str, str] = {}
+    for event in events:
+        revision = payload_of(event)
+        if not isinstance(revision, NoteRevision):
+            yield Change(event.id, event.at, event.type, "scan", "", "")
+            continue
+        texts[event.id] = decode(revision.content)
+        before = next((texts[parent] for parent in revision.parents if parent in texts), "")
+        changed = diff(before, texts[event.id])
+        yield Change(event.id, event.at, event.type, revision.by, revision.reason, changed)
+
+
+def _evidence(signal: Event) -> Evidence:
+    quote, transcript = (as_text(signal.data.get(key)) for key in ("quote", "transcript"))
+    return Evidence(signal.id, signal.at, signal.type, quote, signal.session, transcript)
+
+
+def _run(memory: Memory, started: Event) -> Run:
+    results = (payload_of(event) for event in memory.log.read("model.*", cause=started.id))
+    calls = [call for call in results if isinstance(call, ModelAnswered | ModelFailed)]
+    writer, model = (calls[-1].writer, calls[-1].model) if calls else ("local", "")
+    transcript = as_text(started.data.get("transcript"))
+    cost = sum(call.usage.cost_usd for call in calls)
+    return Run(started.id, started.at, started.type, writer, model, transcript, cost)
+
+
+def _uses(memory: Memory, note: StoredNote) -> Iterator[Use]:
+    types = ("recall.served", "feedback.given", "correction.repeated")
+    for event in memory.log.read(
+        *types, kb=memory.kb, note=note.key, newest_first=True, limit=_MOST_RECALLS
+    ):
+        words = [as_text(event.data.get(key)) for key in ("moment", "query", "verdict", "reason")]
+        if "injected" in event.data and event.type == "correction.repeated":
+            words = ["after it was injected" if event.data["injected"] else "it was not recalled"]
+        detail = ": ".join(filter(None, words))
+        yield Use(event.id, event.at, event.type, event.session, event.project, detail)
