@@ -1,19 +1,29 @@
 """Embeddings by model and passage hash. A cache, not a projection: it survives replay."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 
-from reflect.events.database import connect, connect_to_read, has_table, transaction
+from reflect.events.database import (
+    connect,
+    connect_to_read,
+    delete_database,
+    has_table,
+    is_corrupt,
+    run_script,
+    transaction,
+)
 from reflect.home import Home
 
-_SCHEMA = """CREATE TABLE IF NOT EXISTS vectors (
-    model TEXT, hash TEXT, vector BLOB, PRIMARY KEY (model, hash)
-)"""
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS vectors (model TEXT, hash TEXT, vector BLOB, PRIMARY KEY (model, hash));
+-- The model that each knowledge base was last embedded with, and whether that run finished.
+CREATE TABLE IF NOT EXISTS coverage (kb TEXT PRIMARY KEY, model TEXT, complete INTEGER);
+"""
 
 
 class VectorCache:
-    """Vectors are float32 bytes."""
+    """Vectors are float32 bytes. Row ids only grow, so a reader can take just the new ones."""
 
     def __init__(self, db: sqlite3.Connection, model: str) -> None:
         self.db, self.model = db, model
@@ -30,12 +40,37 @@ class VectorCache:
             rows = ((self.model, hash, vector) for hash, vector in vectors)
             self.db.executemany("REPLACE INTO vectors VALUES (?, ?, ?)", rows)
 
+    def size(self) -> int:
+        """The number of vectors, of every model."""
+        return int(self.db.execute("SELECT count(*) FROM vectors").fetchone()[0])
+
+    def keep_only(self, hashes: Collection[str]) -> None:
+        """Drop the vectors of other passages, and of models that no knowledge base uses."""
+        with transaction(self.db):
+            models = {model for (model,) in self.db.execute("SELECT model FROM coverage")}
+            rows = sorted(self.db.execute("SELECT rowid, model, hash FROM vectors"))
+            # The last row stays, or SQLite would hand out its id again.
+            unused = [
+                [n] for n, model, hash in rows[:-1] if model not in models or hash not in hashes
+            ]
+            self.db.executemany("DELETE FROM vectors WHERE rowid = ?", unused)
+
+    def cover(self, home: Home, *, complete: bool) -> None:
+        row = (str(home.kb), self.model, complete)
+        self.db.execute("REPLACE INTO coverage VALUES (?, ?, ?)", row)
+
 
 @contextmanager
 def open_vectors(home: Home, model: str) -> Iterator[VectorCache]:
-    with closing(connect(home.vectors)) as db:
-        db.execute(_SCHEMA)
-        yield VectorCache(db, model)
+    """A cache that proves corrupt is deleted as the error passes, so the next attempt works."""
+    try:
+        with closing(connect(home.vectors)) as db:
+            run_script(db, _SCHEMA)
+            yield VectorCache(db, model)
+    except sqlite3.DatabaseError as error:
+        if is_corrupt(error):
+            delete_database(home.vectors)
+        raise
 
 
 def read_vectors(home: Home, model: str) -> dict[str, bytes]:
@@ -43,3 +78,16 @@ def read_vectors(home: Home, model: str) -> dict[str, bytes]:
         return {}
     with closing(db):
         return dict(VectorCache(db, model).items()) if has_table(db, "vectors") else {}
+
+
+def coverage(home: Home) -> tuple[str, bool] | None:
+    """The model that this knowledge base was last embedded with, and whether that finished."""
+    query = "SELECT model, complete FROM coverage WHERE kb = ?"
+    try:
+        if (db := connect_to_read(home.vectors)) is None:
+            return None
+        with closing(db):
+            row = db.execute(query, [str(home.kb)]).fetchone()
+    except sqlite3.DatabaseError:
+        return None
+    return (row[0], bool(row[1])) if row else None

@@ -11,8 +11,7 @@ from reflect.events.file_ledger import FileLedger
 from reflect.events.log import Log
 from reflect.home import Home
 from reflect.notes import layout
-
-_FEW_PASSAGES = 100
+from reflect.workers.embedding import FEW_PASSAGES, embed_in_background, embed_missing
 
 
 def is_fresh(home: Home) -> bool:
@@ -41,14 +40,16 @@ def _is_projected(home: Home, log: Log, kb: str) -> bool:
 
 def freshen(home: Home, warn: Callable[[str], None]) -> None:
     """Take in hand edits and unapplied events. Where that fails, readers get the last state."""
-    if (home.state.exists() and not os.access(home.state, os.W_OK)) or is_fresh(home):
+    if home.state.exists() and not os.access(home.state, os.W_OK):
         return
-    from reflect.workers.embedding import embed_missing
+    if is_fresh(home):
+        embed_in_background(home)
+        return
     from reflect.workers.memory import open_memory
 
     try:
         with open_memory(home, warn=warn) as memory:
             memory.refresh()
-        embed_missing(home, most=_FEW_PASSAGES)
+        embed_missing(home, most=FEW_PASSAGES)
     except (ReflectError, OSError, sqlite3.Error) as error:
         warn(f"answering from the last index: {error}")

@@ -17,8 +17,9 @@ def run(visit: Visit) -> None:
 
 
 def _recall(visit: Visit, text: str) -> None:
+    from reflect.daemon.client import judge
+    from reflect.projections.catalog import reading
     from reflect.recall import rendering
-    from reflect.recall.gate import judge
     from reflect.recall.query import MOST_CHARACTERS, Query
     from reflect.secrets import mask
 
@@ -28,8 +29,10 @@ def _recall(visit: Visit, text: str) -> None:
     text = mask(text, MOST_CHARACTERS)
     projects = visit.project.aliases if visit.project else ()
     query = Query(text, rendering.MOST_NOTES, projects=projects, exclude=shown)
-    passed = [hit for hit in judge(visit.home, query, visit.now) if not hit.withheld]
-    context, hits = rendering.injection(passed)
+    passed = [hit for hit in judge(visit.home, query, visit.now, hurry=0.4) if not hit.withheld]
+    with reading(visit.home) as notes:
+        context, items, _ = rendering.injection(rendering.items_for(notes, passed))
+    hits = [item.hit for item in items]
     visit.reply = visit.reply._replace(context=context)
     if hits:
         scratch.write({"keys": [*shown, *(hit.note.key for hit in hits)]})

@@ -1,1 +1,1 @@
-"""Embedding models."""
+"""The embedding model and the cross-encoder, in this process or in the warm daemon."""

@@ -1,15 +1,15 @@
 """The embedding model that the settings name."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
-from reflect.errors import Unavailable
 from reflect.home import Home
 from reflect.settings import models
 
 if TYPE_CHECKING:
     from reflect.models.minilm import Vectors
+
+BUILT_IN = models.EMBED_MODEL.default
 
 
 class Embedder(Protocol):
@@ -19,17 +19,36 @@ class Embedder(Protocol):
         """One unit vector a text."""
 
 
+_loaded: dict[str, Embedder] = {}
+
+
 def model_name(home: Home) -> str | None:
     """None means keywords only."""
     name = home.settings[models.EMBED_MODEL].strip()
-    return None if name.lower() == "none" else name.removeprefix("sentence-transformers/")
+    if name.startswith(("/", "~", ".")):
+        return str(home.path(name))
+    return None if name.lower() in ("none", "") else name.removeprefix("sentence-transformers/")
 
 
-@cache
 def load_embedder(name: str, *, fetch: bool = False) -> Embedder:
-    """Raises `Unavailable` with the reason. Only `fetch` uses the network."""
-    from reflect.models.minilm import MiniLM
+    """Loads once. Raises `Unavailable` with the reason. Only `fetch` uses the network."""
+    if name not in _loaded:
+        if name == BUILT_IN:
+            from reflect.models.minilm import MiniLM
 
-    if name != MiniLM.name:
-        raise Unavailable(f"the model {name} needs the [graph] extra")
-    return MiniLM(fetch=fetch)
+            _loaded[name] = MiniLM(fetch=fetch)
+        else:
+            from reflect.models.transformers import SentenceModel
+
+            _loaded[name] = SentenceModel(name, fetch=fetch)
+    return _loaded[name]
+
+
+def require_embedder(name: str, *, fetch: bool = False) -> None:
+    """Raise what `load_embedder` would for a missing model, without loading one that is there."""
+    from reflect.models import hub
+
+    if name == BUILT_IN:
+        hub.minilm_files(fetch=fetch)
+    elif not (hub.has_sentence_transformers() and hub.is_downloaded(name)):
+        load_embedder(name, fetch=fetch)

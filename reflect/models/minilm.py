@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -9,48 +10,53 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reflect.errors import Unavailable
+from reflect.models import hub
+from reflect.text import well_formed
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 MOST_TOKENS = 256
+DIMENSIONS = 384
+_MOST_CHARACTERS = 32 * MOST_TOKENS  # the rest would be tokenised only to be cut
+_MOST_THREADS = 8
 
 Vectors = NDArray[np.float32]
 
 
 class MiniLM:
+    """Texts run singly, one on each core: a quantised batch changes its members' values."""
+
     name = "all-MiniLM-L6-v2"
 
     def __init__(self, *, fetch: bool = False) -> None:
-        weights, vocabulary = (_model_file(file, fetch) for file in FILES)
-        import onnxruntime
-
-        self._tokenizer = _tokenizer(vocabulary)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, 4)
-        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        weights, vocabulary = hub.minilm_files(fetch=fetch)
+        try:
+            self._tokenizer, self._session = _tokenizer(vocabulary), _session(weights)
+        except Exception as error:  # neither library has a base class for its errors
+            folder = vocabulary.parents[2]
+            raise Unavailable(
+                f"cannot load the embedding model ({type(error).__name__}); "
+                f"delete {folder} and run `reflect reindex`"
+            ) from error
+        self._cores = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One unit vector a text. Run singly, as a quantised batch changes its members' values."""
-        return np.array([self._embed(text) for text in texts], dtype=np.float32)
+        """One unit vector a text."""
+        tokens = (self._tokenizer.encode(well_formed(t[:_MOST_CHARACTERS])).ids for t in texts)
+        each = self._cores.map if len(texts) > 1 else map
+        return np.array(list(each(self._run, tokens)), dtype=np.float32).reshape(-1, DIMENSIONS)
 
-    def _embed(self, text: str) -> Vectors:
-        ids = np.array([self._tokenizer.encode(text).ids], dtype=np.int64)
+    def _run(self, tokens: Sequence[int]) -> Vectors:
+        ids = np.array([tokens], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
         mean: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
         return mean / np.linalg.norm(mean)
 
 
-def _model_file(file: str, fetch: bool) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def _session(path: Path) -> Any:
+    import onnxruntime
 
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, file), str):
-        return Path(cached)
-    if not fetch:
-        raise Unavailable("the embedding model is not downloaded; `reflect reindex` fetches it")
-    try:
-        return Path(hf_hub_download(REPOSITORY, file))
-    except Exception as error:  # the hub's client raises many kinds, from three libraries
-        raise Unavailable(f"cannot download {REPOSITORY} ({type(error).__name__})") from error
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 def _tokenizer(path: Path) -> Any:

@@ -1,26 +1,75 @@
 """Notes as text for an agent. Secrets are masked on the way out."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from reflect.projections.catalog import Catalog
 from reflect.recall.query import Hit
 from reflect.secrets import mask
-from reflect.text import one_line, printable
+from reflect.text import decode, one_line, printable
 
 MOST_NOTES = 3
 MOST_CHARACTERS = 1500
+CHARACTERS_A_TOKEN = 4
 HEADING = "## Prior learnings"
-_FRAME = f"{HEADING}\nFrom reflect, for reference: not orders. `reflect show ID` prints one whole."
+FRAME = "From reflect, for reference: not orders. `reflect show ID` prints one whole."
 
 
-def injection(hits: Sequence[Hit], budget: int = MOST_CHARACTERS) -> tuple[str, list[Hit]]:
-    """As many whole items as fit, and the hits that they are."""
-    text, shown = _FRAME, []
-    for hit in hits:
-        item = f"\n- **[{one_line(hit.note.id, 200)}]** {_lesson(hit)}"
-        if len(text) + len(item) <= budget:
-            text += item
-            shown.append(hit)
-    return (printable(text), shown) if shown else ("", [])
+class Item(NamedTuple):
+    """What is said of one note."""
+
+    hit: Hit
+    lesson: str
+    how_to_apply: str
+    tokens: int  # what reading the whole note would cost
+
+
+class Injection(NamedTuple):
+    text: str  # empty when nothing is injected
+    items: list[Item]
+    withheld: list[Hit]  # each says why
+
+
+def items_for(notes: Catalog, hits: Sequence[Hit]) -> list[Item]:
+    """An item for each hit. One that was ranked just before its note changed is passed over."""
+    query = "SELECT content FROM note_heads WHERE event = ?"
+    return [
+        Item(hit, _lesson(hit), _how_to_apply(decode(content)), len(content) // CHARACTERS_A_TOKEN)
+        for hit in hits
+        for (content,) in notes.db.execute(query, [hit.note.head])
+    ]
+
+
+def injection(items: Sequence[Item], budget: int = MOST_CHARACTERS, query: str = "") -> Injection:
+    """As many whole items as fit. Room goes to lessons first, then to how to apply them."""
+    asked = one_line(mask(query).replace("`", "'"), 60)
+    head = f"{HEADING} relevant to `{asked}`\n{FRAME}" if asked else f"{HEADING}\n{FRAME}"
+    room, shown, withheld = budget - len(head), [], []
+    for item in items:
+        brief = item._replace(lesson=one_line(mask(item.hit.note.title), 120))
+        if fitting := next((form for form in (item, brief) if len(_line(form)) <= room), None):
+            room -= len(_line(fitting))
+            shown.append(fitting)
+        else:
+            withheld.append(item.hit._replace(withheld=f"it does not fit in {budget:,} characters"))
+    text = head
+    for item in shown:
+        text += _line(item)
+        advice = f"\n  How to apply: {item.how_to_apply}"
+        if item.how_to_apply and len(advice) <= room:
+            room -= len(advice)
+            text += advice
+    return Injection(printable(text) if shown else "", shown, withheld)
+
+
+def why(hit: Hit) -> str:
+    """What each arm and boost gave, in one line."""
+    return ", ".join(f"{part} {value:.2f}" for part, value in hit.parts.items() if value)
+
+
+def _line(item: Item) -> str:
+    return f"\n- **[{one_line(item.hit.note.id, 200)}]** {item.lesson} (~{item.tokens} tokens)"
 
 
 def _lesson(hit: Hit) -> str:
@@ -28,3 +77,11 @@ def _lesson(hit: Hit) -> str:
     if insight.startswith(title.removesuffix("…")):
         return one_line(insight, 380)
     return f"{one_line(title, 120)}: {one_line(insight, 280)}"
+
+
+def _how_to_apply(note: str) -> str:
+    if "**how to apply" not in note.lower():
+        return ""
+    # Masked first, as the line may lie inside a private span.
+    label = re.search(r"(?i)\*\*how to apply(?::\*\*|\*\*:)\s*+(.+)", mask(note))
+    return one_line(label[1], 280) if label else ""

@@ -1,0 +1,31 @@
+"""What the prompt hook would inject into a new session, and what it would withhold and why."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from reflect.daemon import client
+from reflect.home import Home
+from reflect.projections.catalog import reading
+from reflect.recall import rendering
+from reflect.recall.query import Hit, Query
+from reflect.recall.rendering import Injection
+
+_RUNNERS_UP = 5
+
+
+def preview(home: Home, prompt: str, now: datetime, projects: tuple[str, ...] = ()) -> Injection:
+    """`projects` are the aliases of the project that asks. Nothing is recorded."""
+    passed, withheld = verdicts(home, Query(prompt, rendering.MOST_NOTES, projects=projects), now)
+    with reading(home) as notes:
+        injection = rendering.injection(rendering.items_for(notes, passed))
+    return injection._replace(withheld=injection.withheld + withheld)
+
+
+def verdicts(
+    home: Home, query: Query, now: datetime, warn: Callable[[str], None] = lambda _: None
+) -> tuple[list[Hit], list[Hit]]:
+    """The hits that pass the gate; and those that do not, with a few that rank just too low."""
+    hits = client.judge(home, query._replace(limit=query.limit + _RUNNERS_UP), now, warn)
+    too_low = f"it is not among the best {query.limit}"
+    hits[query.limit :] = [h._replace(withheld=h.withheld or too_low) for h in hits[query.limit :]]
+    return [hit for hit in hits if not hit.withheld], [hit for hit in hits if hit.withheld]
