@@ -1,71 +1,177 @@
 """The transcripts that wait for the drain, and how far each has been read."""
 
+import json
 import sqlite3
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
-from reflect.events.types.drain import DrainFailed, DrainFinished, TranscriptQueued
+from reflect.events.types.drain import (
+    DrainFailed,
+    DrainFinished,
+    DrainRetried,
+    DrainStarted,
+    TranscriptQueued,
+)
 from reflect.projections.projection import Projection
 
 
 class Entry(NamedTuple):
+    """A transcript that was ever queued or drained."""
+
     transcript: str
     harness: str = ""
     trigger: str = "named"
+    cwd: str = ""
+    speculative: bool = False
     kb: str | None = None
     project: str | None = None
     session: str | None = None
     event: str | None = None  # the latest `transcript.queued`
     position: int = 0
     queued_at: str = ""
-    waiting: bool = True
-    offset: int = 0  # bytes already read
-    failures: int = 0
+    waiting: bool = False
+    poisoned: bool = False
+    provisional: bool = False  # it waits for a model to refine what the local writer kept
+    opening: str = ""
+    offset: int = 0  # bytes that a model has read
+    local_offset: int = 0  # bytes that any writer has read
+    through: int = 0  # the log's position when a model last read it
+    run: str | None = None  # a `drain.started` that has not ended
+    failures: int = 0  # those that count towards poisoning
+    attempts: int = 0  # all failures in a row
+    repeats: int = 0  # failures in a row of the latest kind
+    failed_at: str = ""
+    error_kind: str = ""
+    error: str = ""
+
+
+_FRESH_START = Entry("")._asdict()
+_FAILURE = ("poisoned", "failures", "attempts", "repeats", "failed_at", "error_kind", "error")
 
 
 class Queue(Projection):
     name = "queue"
+    version = 2
     scope = "state"
-    follows = ("transcript.queued", "drain.finished", "drain.failed")
-    tables = ("queue",)
-    schema = """
-    CREATE TABLE queue (
-        transcript TEXT PRIMARY KEY, harness TEXT, trigger TEXT, kb TEXT, project TEXT,
-        session TEXT, event TEXT, position INTEGER, queued_at TEXT, waiting INTEGER,
-        offset INTEGER, failures INTEGER
+    follows = ("transcript.queued", "drain.*")
+    tables = ("queue", "drained_evidence")
+    schema = f"""
+    CREATE TABLE queue (transcript TEXT PRIMARY KEY, {", ".join(Entry._fields[1:])});
+    CREATE TABLE drained_evidence (
+        kb TEXT, fingerprint TEXT, at TEXT, notes TEXT, PRIMARY KEY (kb, fingerprint)
     );
     """
 
     def apply(self, event: Event, payload: Payload) -> None:
-        if not isinstance(payload, TranscriptQueued | DrainFinished | DrainFailed):
-            return
-        entry = entry_for(self.db, payload.transcript)
-        if isinstance(payload, TranscriptQueued):
-            entry = entry._replace(
-                harness=payload.harness,
-                trigger=payload.trigger,
-                kb=event.kb,
-                project=event.project or entry.project,
-                session=event.session,
-                event=event.id,
-                position=event.position,
-                queued_at=entry.queued_at if entry.waiting else event.at,
-                waiting=True,
-            )
-        elif isinstance(payload, DrainFinished):
-            waiting = entry.position > payload.through
-            entry = entry._replace(waiting=waiting, offset=payload.offset, failures=0)
-        else:
-            entry = entry._replace(failures=entry.failures + 1)
+        entry = entry_for(self.db, getattr(payload, "transcript", ""))
+        match payload:
+            case TranscriptQueued():
+                entry = _queued(entry, event, payload)
+            case DrainStarted():
+                entry = _enlisted(entry, event)._replace(run=event.id, poisoned=False)
+            case DrainFinished():
+                entry = _finished(_enlisted(entry, event), payload)
+                if payload.fingerprint:
+                    seen = {"kb": event.kb, "fingerprint": payload.fingerprint, "at": event.at}
+                    self.insert("drained_evidence", **seen, notes=json.dumps(payload.notes))
+            case DrainFailed():
+                entry = _failed(_enlisted(entry, event), event, payload)
+            case DrainRetried():
+                entry = _forgiven(entry)._replace(waiting=True)
+            case _:
+                return
         self.insert("queue", **entry._asdict())
 
 
+def _enlisted(entry: Entry, event: Event) -> Entry:
+    return entry._replace(
+        kb=event.kb,
+        project=event.project or entry.project,
+        session=event.session or entry.session,
+        queued_at=entry.queued_at if entry.waiting else event.at,
+        waiting=True,
+    )
+
+
+def _queued(entry: Entry, event: Event, queued: TranscriptQueued) -> Entry:
+    """A session that was also queued by a hook did not merely go idle."""
+    return _enlisted(entry, event)._replace(
+        harness=queued.harness or entry.harness,
+        trigger=queued.trigger,
+        cwd=queued.cwd or entry.cwd,
+        speculative=queued.speculative and (entry.speculative or not entry.waiting),
+        event=event.id,
+        position=event.position,
+        waiting=not entry.poisoned,
+    )
+
+
+def _finished(entry: Entry, done: DrainFinished) -> Entry:
+    if done.writer:
+        if done.opening != entry.opening:
+            entry = entry._replace(opening=done.opening, offset=0)
+        entry = entry._replace(local_offset=done.offset)
+    if done.writer not in ("", "local"):
+        entry = entry._replace(offset=done.offset, through=done.through)
+    poisoned = done.outcome == "poison_budget"
+    return _forgiven(entry)._replace(
+        waiting=(done.more or entry.position > done.through) and not poisoned,
+        provisional=done.provisional,
+        poisoned=poisoned,
+        error="one call used more tokens than allowed" if poisoned else "",
+        run=None,
+    )
+
+
+def _failed(entry: Entry, event: Event, failure: DrainFailed) -> Entry:
+    return entry._replace(
+        waiting=not failure.poisoned,
+        poisoned=failure.poisoned,
+        provisional=False,
+        run=None,
+        failures=entry.failures + failure.charged,
+        attempts=entry.attempts + 1,
+        repeats=entry.repeats + 1 if failure.kind == entry.error_kind else 1,
+        failed_at=event.at,
+        error_kind=failure.kind,
+        error=failure.message,
+    )
+
+
+def _forgiven(entry: Entry) -> Entry:
+    return entry._replace(**{name: _FRESH_START[name] for name in _FAILURE})
+
+
 def entry_for(db: sqlite3.Connection, transcript: str) -> Entry:
-    row = db.execute("SELECT * FROM queue WHERE transcript = ?", [transcript]).fetchone()
-    return Entry._make(row) if row else Entry(transcript, waiting=False)
+    return next(iter(_where(db, "transcript = ?", [transcript])), Entry(transcript))
 
 
 def waiting(db: sqlite3.Connection) -> list[Entry]:
-    rows = db.execute("SELECT * FROM queue WHERE waiting ORDER BY failures, queued_at")
-    return [Entry._make(row) for row in rows]
+    """Oldest first. One that fails goes to the back."""
+    return _where(db, "waiting ORDER BY max(queued_at, failed_at), position")
+
+
+def poisoned(db: sqlite3.Connection) -> list[Entry]:
+    return _where(db, "poisoned ORDER BY queued_at")
+
+
+def provisional(db: sqlite3.Connection) -> list[Entry]:
+    return _where(db, "provisional AND NOT waiting ORDER BY queued_at DESC")
+
+
+def newest(db: sqlite3.Connection) -> list[Entry]:
+    """Every transcript, drained or not, the latest queued first."""
+    return _where(db, "1 ORDER BY queued_at DESC, position DESC")
+
+
+def notes_from(db: sqlite3.Connection, kb: str, fingerprint: str, since: str) -> list[str] | None:
+    """The keys of the notes that the same evidence gave before, or None if it is new."""
+    query = "SELECT notes FROM drained_evidence WHERE kb = ? AND fingerprint = ? AND at >= ?"
+    rows = db.execute(query, [kb, fingerprint, since]).fetchall()
+    return list(json.loads(rows[0][0])) if rows else None
+
+
+def _where(db: sqlite3.Connection, condition: str, values: Sequence[object] = ()) -> list[Entry]:
+    return list(map(Entry._make, db.execute(f"SELECT * FROM queue WHERE {condition}", values)))

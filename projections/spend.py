@@ -1,11 +1,18 @@
-"""Calls and dollars by UTC day, for the daily cap."""
+"""Calls and dollars by UTC day, for the daily cap, and what is known of the quota."""
 
+import json
 import sqlite3
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
-from reflect.events.types.model_calls import ModelAnswered, ModelCalled, ModelFailed
+from reflect.events.types.model_calls import (
+    ModelAnswered,
+    ModelCalled,
+    ModelFailed,
+    ModelOutcome,
+    QuotaObserved,
+)
 from reflect.projections.projection import Projection
 
 
@@ -14,21 +21,46 @@ class Spent(NamedTuple):
     usd: float = 0.0
 
 
+class Observation(NamedTuple):
+    window: str
+    at: str
+    snapshot: dict[str, Any]
+
+
 class Spend(Projection):
     name = "spend"
+    version = 2
     scope = "state"
-    follows = ("model.*",)
-    tables = ("spend",)
-    schema = "CREATE TABLE spend (day TEXT PRIMARY KEY, calls INTEGER, usd REAL);"
+    follows = ("model.*", "quota.observed")
+    tables = ("spend", "quota")
+    schema = """
+    CREATE TABLE spend (call TEXT PRIMARY KEY, day TEXT, counted INTEGER, usd REAL);
+    CREATE INDEX spend_day ON spend (day);
+    CREATE TABLE quota (writer TEXT, name TEXT, at TEXT, snapshot TEXT, PRIMARY KEY (writer, name));
+    """
 
     def apply(self, event: Event, payload: Payload) -> None:
         day = event.at[:10]
-        calls, usd = spent_on(self.db, day)
         if isinstance(payload, ModelCalled):
-            self.insert("spend", day=day, calls=calls + 1, usd=usd)
-        elif isinstance(payload, ModelAnswered | ModelFailed):
-            self.insert("spend", day=day, calls=calls, usd=usd + payload.usage.cost_usd)
+            self.insert("spend", call=event.id, day=day, counted=True, usd=payload.estimate_usd)
+        elif isinstance(payload, ModelOutcome):
+            counted = payload.counted if isinstance(payload, ModelFailed) else True
+            update = "UPDATE spend SET counted = ?, usd = ? WHERE call = ?"
+            self.db.execute(update, [counted, payload.usage.cost_usd, payload.call])
+        elif isinstance(payload, QuotaObserved):
+            row = {"writer": payload.writer, "name": payload.window, "at": event.at}
+            self.insert("quota", **row, snapshot=json.dumps(payload.snapshot))
+        if isinstance(payload, ModelAnswered):  # whatever refused the last call has passed
+            lifted = "DELETE FROM quota WHERE writer = ? AND name = 'default'"
+            self.db.execute(lifted, [payload.writer])
 
 
 def spent_on(db: sqlite3.Connection, day: str) -> Spent:
-    return Spent(*db.execute("SELECT calls, usd FROM spend WHERE day = ?", [day]).fetchone() or ())
+    query = "SELECT total(counted), total(usd) FROM spend WHERE day = ?"
+    [(calls, usd)] = db.execute(query, [day])
+    return Spent(int(calls), round(usd, 6))
+
+
+def observations(db: sqlite3.Connection, writer: str) -> list[Observation]:
+    rows = db.execute("SELECT name, at, snapshot FROM quota WHERE writer = ? ORDER BY 1", [writer])
+    return [Observation(window, at, json.loads(snapshot)) for window, at, snapshot in rows]

@@ -16,32 +16,64 @@ class TranscriptQueued(Payload):
 
 
 class DrainStarted(Payload):
-    """The drain took up one transcript. It is the cause of all that follows from it."""
+    """The drain took up one transcript. It is the cause of all that follows from it.
+
+    It says what the writer was given, so that a recorded answer can be applied after a crash.
+    """
 
     TYPE = "drain.started"
 
     transcript: str
     writer: str
+    start: int = 0  # the bytes read
+    end: int = 0
+    through: int = 0  # the log's position when reading began
+    shown: list[str] = []  # keys of the notes that the model may change
 
 
 class DrainFinished(Payload):
-    """A transcript was read up to `offset`, and its lessons are stored."""
+    """A transcript left the queue. The notes that it gave are in the same commit."""
 
     TYPE = "drain.finished"
 
     transcript: str
-    outcome: str
-    writer: str = ""
+    outcome: str  # `ok`, `stale`, `poison_budget`, or `skip_` and why
+    writer: str = ""  # empty if nothing was read
     offset: int = 0
-    through: int = 0  # the log's position when reading began; later queueing still stands
+    opening: str = ""  # a hash of the first line, which tells if the file was replaced
+    through: int = 0  # queueing after this position in the log still stands
+    more: bool = False  # the rest did not fit, and stays queued
+    provisional: bool = False  # no model was at hand; one should read it later
+    fingerprint: str = ""  # of the evidence, so that the same is not paid for twice
     notes: list[str] = []  # keys
 
 
 class DrainFailed(Payload):
-    """The transcript stays queued."""
+    """The transcript stays queued or, if `poisoned`, is set aside until a person retries it."""
 
     TYPE = "drain.failed"
 
     transcript: str
     kind: str
     message: str
+    outcome: str = "fail_is_error"  # its name in `drain-cost.jsonl`
+    charged: bool = True  # false if the fault lies with the writer, such as a rate limit
+    poisoned: bool = False
+
+
+class DrainRetried(Payload):
+    """A person gave a failed transcript a fresh start."""
+
+    TYPE = "drain.retried"
+
+    transcript: str
+
+
+class DrainDeferred(Payload):
+    """A run stopped before a model call, and the queue stays."""
+
+    TYPE = "drain.deferred"
+
+    reason: str  # `daily_cap` or `quota`
+    detail: str
+    window: str = ""

@@ -14,6 +14,11 @@ class Usage(BaseModel):
     cache_read: int = 0
     cache_creation: int = 0
     cost_usd: float = 0
+    estimated: bool = False  # the client reported no cost
+
+    @property
+    def tokens(self) -> int:
+        return self.input + self.output + self.cache_read + self.cache_creation
 
 
 class ModelCall(Payload):
@@ -28,21 +33,37 @@ class ModelCalled(ModelCall):
 
     TYPE = "model.called"
 
+    estimate_usd: float = 0  # counted until the outcome is known
 
-class ModelAnswered(ModelCall):
+
+class ModelOutcome(ModelCall):
+    call: str = ""  # the id of its `model.called`
+    usage: Usage
+
+
+class ModelAnswered(ModelOutcome):
     """The model gave a valid answer."""
 
     TYPE = "model.answered"
 
-    usage: Usage
     answer: dict[str, Any]
 
 
-class ModelFailed(ModelCall):
+class ModelFailed(ModelOutcome):
     """The call gave no usable answer. It may still have cost money."""
 
     TYPE = "model.failed"
 
-    usage: Usage
     kind: str
     message: str
+    counted: bool = True  # false if no model was reached because nobody is logged in
+
+
+class QuotaObserved(Payload):
+    """What a call revealed about the subscription's limits."""
+
+    TYPE = "quota.observed"
+
+    writer: str = "claude"
+    window: str  # such as `five_hour`; `default` if the client did not say
+    snapshot: dict[str, Any]  # in the client's words: `status`, `utilization`, `resetsAt`

@@ -12,6 +12,27 @@ from reflect.text import one_line
 
 
 @dataclass(frozen=True)
+class Source:
+    """Where and when a lesson was taught."""
+
+    at: datetime
+    session: str = ""
+    transcript: str = ""
+    harness: str = ""
+    quote: str = ""  # the person's own words, if the lesson rests on them
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        known = {
+            "source_tool": self.harness,
+            "source_path": self.transcript,
+            "session_id": self.session,
+            "quote": one_line(mask(self.quote), 500),
+        }
+        return {key: value for key, value in known.items() if value} | {"proof_count": 1}
+
+
+@dataclass(frozen=True)
 class Lesson:
     title: str
     key_insight: str
@@ -21,21 +42,36 @@ class Lesson:
     tags: list[str] = field(default_factory=list)
     project: str | None = None  # None: it holds everywhere
     extra: dict[str, Any] = field(default_factory=dict)  # further frontmatter
+    source: Source | None = None
 
     def as_note(self, now: datetime) -> bytes:
         """The note's bytes, with every secret masked."""
-        fields = {
+        fields: dict[str, Any] = {
             "title": one_line(mask(self.title), 100),
-            "key_insight": one_line(self.key_insight),
+            "key_insight": one_line(mask(self.key_insight)),
             "category": self.category,
             "confidence": self.confidence,
             "confidence_num": WEIGHTS[self.confidence],
             "tags": self.tags,
             "scope": "project" if self.project else "global",
             "project": self.project,
-            "created": stamp(now, "seconds"),
+            "created": stamp(self.source.at if self.source else now, "seconds"),
         }
+        if self.source:
+            fields |= {"taught_at": stamp(self.source.at), "provenance": self.source.provenance}
         return compose(masked(fields | self.extra), mask(self.body))
+
+
+def in_own_words(
+    statement: str, source: Source, project: str | None, *, after: str = "", **extra: Any
+) -> Lesson:
+    """A rule as the person put it, for a model to refine later. `after` is what it answered."""
+    rule = one_line(mask(statement), 400)
+    body = f"> {one_line(mask(source.quote or statement), 1000)}"
+    body += f"\n\nSaid after: {one_line(mask(after), 300)}" if after else ""
+    return Lesson(
+        rule, rule, body, project=project, extra={"writer": "local"} | extra, source=source
+    )
 
 
 def masked(value: Any) -> Any:

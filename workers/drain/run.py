@@ -124,3 +124,7 @@ def _write(
                 raise
             memory.warn(f"{error}; keeping stated rules in your own words")
     return writers.in_own_words(excerpt, project), "local"
+
+
+def job(memory: Memory) -> str:
+    return f"{len(list(drain_all(memory, (), 'auto'))) if is_due(memory) else 0} drained"

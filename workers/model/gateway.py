@@ -27,7 +27,7 @@ def ask(memory: Memory, request: Request, shape: type[Shape], **context: str | N
     with locked(memory.home.lock("model")):
         memory.catch_up()
         check_budget(memory)
-        memory.append(ModelCalled(**call), **context)
+        memory.append(ModelCalled.model_validate(call), **context)
         try:
             request = request._replace(prompt=mask(request.prompt))
             answer = claude.call(memory.home, request, shape.model_json_schema())

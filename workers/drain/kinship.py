@@ -1,0 +1,67 @@
+"""Find the notes that speak of the same thing as another."""
+
+from collections.abc import Sequence
+
+from reflect.errors import Unavailable
+from reflect.home import Home
+from reflect.models.embedder import model_name
+from reflect.models.served import ServedEmbedder
+from reflect.notes.note import Note
+from reflect.notes.stance import Verdict, compare, content_words, overlap, with_rivals
+from reflect.settings import drain
+from reflect.workers.drain.changes import Changes, Known
+
+_MOST_COMPARED = 40
+
+
+def neighbours(changes: Changes, note: Note) -> list[Known]:
+    """Notes in any state that apply where this one does and share its words, closest first."""
+    words = with_rivals(content_words(gist(note)))
+    where = "place != 'team' AND (?1 = '' OR only_in IN ('', ?1))"
+    gists = {
+        stored.key: f"{stored.title} {stored.key_insight}"
+        for stored in changes.memory.notes.where(where, [note.only_in])
+    }
+    gists |= {key: gist(changes.get(key).note) for key in changes.keys}
+    shares = {}
+    for key, text in gists.items():
+        if shared := words & (theirs := content_words(text)):
+            shares[key] = len(shared) / len(words | theirs)
+    closest = sorted(shares, key=lambda key: -shares[key])[:_MOST_COMPARED]
+    found = map(changes.get, closest)
+    return [near for near in found if not note.only_in or near.note.only_in in ("", note.only_in)]
+
+
+def gist(note: Note) -> str:
+    return f"{note.title} {note.key_insight}"
+
+
+def relation(older: Note, newer: Note) -> Verdict:
+    """By the rules themselves. Titles leave things out, so they settle only a contradiction."""
+    verdict = compare(older.key_insight, newer.key_insight)
+    if verdict in ("unsure", "unrelated"):
+        by_title = compare(older.title, newer.title)
+        if by_title in ("negated", "changed"):
+            return by_title
+    return verdict
+
+
+def twin(home: Home, note: Note, others: Sequence[Known]) -> Known | None:
+    """The note whose title or rule means nearly the same, if there is one."""
+    threshold, words = home.settings[drain.DEDUP_THRESHOLD], content_words(gist(note))
+    if threshold >= 1:
+        return None
+    if namesakes := [near for near in others if near.note.title.lower() == note.title.lower()]:
+        return namesakes[0]
+    close = [near for near in others if overlap(words, content_words(gist(near.note))) >= 0.5][:10]
+    if not close or (name := model_name(home)) is None:
+        return None
+    notes = [note, *(near.note for near in close)]
+    try:
+        model = ServedEmbedder(home, name)
+        titles = model.embed([each.title for each in notes])
+        rules = model.embed([each.key_insight for each in notes])
+    except Unavailable:
+        return None
+    cosines = list(map(max, titles[1:] @ titles[0], rules[1:] @ rules[0]))
+    return close[cosines.index(max(cosines))] if max(cosines) >= threshold else None
