@@ -1,42 +1,133 @@
-"""Edit a client's JSON settings without harming what is not ours."""
+"""Edit a client's JSON, TOML or YAML settings without harming what is not ours."""
 
 import json
 import re
+from collections.abc import MutableMapping
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import tomlkit
+import yaml
+from tomlkit.exceptions import TOMLKitError
 
 from reflect.errors import BadInput
 from reflect.files import read_if_present, write_atomic
-from reflect.text import decode
+from reflect.text import decode, encoding_of, one_line
+from reflect.workers.adapters.yaml_edit import rewritten
+
+Table = MutableMapping[str, Any]
+BACKUP = ".before-reflect"
+
+
+class Change(NamedTuple):
+    path: Path
+    content: bytes | None  # None removes the file
+    backed_up: bytes | None = None  # what is there now, unless all of that is ours
+    own_folder: bool = False
+
+    @property
+    def action(self) -> str:
+        return "remove" if self.content is None else "update" if self.path.exists() else "create"
+
+    def apply(self) -> Path | None:
+        """Make the change, and return where the earlier bytes were kept."""
+        backup = None if self.backed_up is None else _back_up(self.path, self.backed_up)
+        if self.content is None:
+            self.path.unlink(missing_ok=True)
+            if self.own_folder:
+                with suppress(OSError):  # something else is in it
+                    self.path.parent.rmdir()
+        else:
+            write_atomic(self.path, self.content, mode=0o600)
+        return backup
+
+
+def _back_up(path: Path, content: bytes) -> Path:
+    """Never over an earlier backup: the first is the file as it was before reflect came."""
+    names = (f"{path.name}{BACKUP}{f'.{number}' if number > 1 else ''}" for number in count(1))
+    free = next(p for p in map(path.with_name, names) if read_if_present(p) in (None, content))
+    write_atomic(free, content, mode=0o600)
+    return free
 
 
 class SettingsFile:
+    """Change `data`, then ask for the `change`."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.original = read_if_present(path)
         self.text = decode(self.original or b"")
-        self.data = self._parse()
+        self.data = self._parse(self.text)
 
-    def _parse(self) -> dict[str, Any]:
-        try:
-            data = json.loads(self.text.strip() or "{}")
-        except json.JSONDecodeError as error:
-            raise self.malformed(f"line {error.lineno}: {error.msg}") from None
-        if not isinstance(data, dict):
-            raise self.malformed("it is not a JSON object")
-        return data
+    def table(self, key: str) -> Table:
+        """The table under a top-level key, or a new one. Give it back through `put`."""
+        found = self.data.get(key)
+        if found is not None and not isinstance(found, dict):
+            raise self.malformed(f"`{key}` should hold named entries")
+        return {} if found is None else found
+
+    def put(self, key: str, table: Table) -> None:
+        """A table that we emptied goes altogether."""
+        if table and self.data.get(key) is not table:
+            self.data[key] = table
+        elif not table and self._parse(self.text).get(key):
+            del self.data[key]
 
     def malformed(self, cause: str) -> BadInput:
         return BadInput(f"{self.path} was left alone: {cause}; fix it and run this again")
 
-    def save(self) -> bool:
-        """Write if anything changed, after a backup; return whether it did."""
-        if self.data == self._parse():
-            return False
-        if self.original is not None:
-            backup = self.path.with_name(f"{self.path.name}.before-reflect")
-            write_atomic(backup, self.original, mode=0o600)
+    def change(self) -> Change | None:
+        if self.data == self._parse(self.text):
+            return None
+        text = self._render()
+        if self._parse(text) != self.data:
+            raise self.malformed("its layout cannot be edited safely")
+        theirs = self.path.is_symlink() or Path(f"{self.path}{BACKUP}").exists()
+        if text.strip() in ("", "{}") and not theirs:
+            return Change(self.path, None)
+        return Change(self.path, self._as_it_was_saved(text), self.original)
+
+    def _as_it_was_saved(self, text: str) -> bytes:
+        encoding = encoding_of(self.original or b"")
+        before = (self.original or b"").decode(encoding, "replace")
+        mark = "\ufeff" if before.startswith("\ufeff") else ""
+        text = text.replace("\n", "\r\n") if "\r\n" in before else text
+        return (mark + text).encode(encoding, "backslashreplace")
+
+    def _parse(self, text: str) -> Table:
+        try:
+            if self.path.suffix == ".toml":
+                return tomlkit.parse(text)
+            data = yaml.safe_load(text) if self.path.suffix == ".yaml" else _json(text)
+        except (ValueError, RecursionError, yaml.YAMLError, TOMLKitError) as error:
+            raise self.malformed(_cause(error)) from None
+        if data is not None and not isinstance(data, dict):
+            raise self.malformed("it does not hold named settings")
+        return data or {}
+
+    def _render(self) -> str:
+        if self.path.suffix == ".toml":
+            return tomlkit.dumps(self.data)
+        if self.path.suffix == ".yaml":
+            return rewritten(self.text, dict(self.data))
         indent = found[1] if (found := re.search(r'\n([ \t]+)"', self.text)) else "  "
-        text = json.dumps(self.data, indent=indent, ensure_ascii=False) + "\n"
-        write_atomic(self.path, text.encode(errors="backslashreplace"))
-        return True
+        return _header(self.text) + json.dumps(self.data, indent=indent, ensure_ascii=False) + "\n"
+
+
+def _header(text: str) -> str:
+    """The `//` lines with which Copilot opens its JSON files."""
+    return found[0] if (found := re.match(r"(?://.*\n)+", text)) else ""
+
+
+def _json(text: str) -> Any:
+    body = text.removeprefix(header := _header(text))
+    return json.loads("\n" * header.count("\n") + body) if body.strip() else None
+
+
+def _cause(error: Exception) -> str:
+    # YAML's own message quotes the line, which may hold a key.
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        return f"line {error.problem_mark.line + 1}: {error.problem}"
+    return one_line(str(error), 200)

@@ -1,0 +1,181 @@
+"""What installing means in any client: hooks, an MCP server, skills and perhaps a status line."""
+
+import re
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from reflect import process
+from reflect.harnesses import folder_of, harness
+from reflect.harnesses.neutral import Record, record_at, text_at
+from reflect.home import Home
+from reflect.workers.adapters import hook_lists, legacy, skills
+from reflect.workers.adapters.settings_file import Change, SettingsFile
+
+PLUGIN = "reflect@reflect"
+TIMEOUT = 10
+StatusLine = Literal["leave", "add", "replace"]
+
+# Clients start MCP servers with little of their own environment.
+_PLACES = ("REFLECT_STATE_DIR", "GLOBAL_LEARNINGS_PATH", "REFLECT_CONFIG")
+_OUR_STATUS_LINE = re.compile(r"(?:'[^']*|[^ ']*|.* -m )\breflect'? statusline")
+
+
+@dataclass
+class Plan:
+    changes: list[Change] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+def reflect_command() -> list[str]:
+    """How to start this reflect from anywhere, whatever is on PATH there."""
+    script = Path(sys.executable).with_name("reflect")
+    return [str(script)] if script.is_file() else list(process.REFLECT)
+
+
+class Adapter:
+    """Reads and plans, and writes nothing. Make a new one after applying a plan."""
+
+    name: str
+    HOOKS: str  # each of these is a file in the client's folder
+    SERVERS: str
+    STATUS_LINE = ""
+    SERVERS_KEY = "mcpServers"
+    SERVER_EXTRAS: Record = {}
+    GROUPED = True
+    TRUSTS_BY_POSITION = False
+
+    def __init__(self, home: Home) -> None:
+        self.home, self.harness = home, harness(self.name)
+        self.folder = folder_of(home, self.name)
+        self._files: dict[Path, SettingsFile] = {}
+        self._is_ours = re.compile(rf"\breflect['\"]? hook {self.name} \w").search
+
+    def file(self, name: str) -> SettingsFile:
+        if (path := self.home.path(name) if name[0] == "~" else self.folder / name) in self._files:
+            return self._files[path]
+        return self._files.setdefault(path, SettingsFile(path))
+
+    def is_present(self) -> bool:
+        return self.folder.is_dir() or self.program() is not None
+
+    def program(self) -> str | None:
+        return shutil.which(self.name, path=self.home.env.get("PATH", ""))
+
+    def has_plugin(self) -> bool:
+        return False
+
+    def unapproved(self) -> str:
+        """What the person must still do before the client runs our hooks; "" if nothing."""
+        return ""
+
+    def hook_entry(self, event: str, command: str) -> Record:
+        return {"type": "command", "command": command, "timeout": TIMEOUT}
+
+    def hooks(self) -> list[hook_lists.Hook]:
+        """Ours, in the client's settings."""
+        return list(hook_lists.find(self.file(self.HOOKS), self._is_ours))
+
+    def commands(self) -> dict[str, str]:
+        """What the client runs at each event, whether from its settings or from the plugin."""
+        if not (hooks := self.hooks()) and self.has_plugin():
+            bundled = SettingsFile(skills.BUNDLE / "hooks" / f"{self.name}.json")
+            hooks = list(hook_lists.find(bundled, self._is_ours))
+        return {hook.event: hook.command for hook in hooks}
+
+    def leftovers(self) -> list[str]:
+        """What reflect-kb 0.3 still has in this client."""
+        return [hook.command for hook in hook_lists.find(self.file(self.HOOKS), legacy.is_hook)]
+
+    def has_server(self) -> bool:
+        return _is_our_server(self.file(self.SERVERS).table(self.SERVERS_KEY).get("reflect"))
+
+    def status_line(self) -> str:
+        """Whose it is: `reflect`, `other`, or "" if there is none."""
+        line = self.file(self.STATUS_LINE).data.get("statusLine") if self.STATUS_LINE else None
+        ours = _OUR_STATUS_LINE.fullmatch(text_at(line, "command"))
+        return "reflect" if ours else "other" if line else ""
+
+    def installation(self, status_line: StatusLine = "leave", *, tidy: bool = False) -> Plan:
+        """`tidy` also removes the leftovers of reflect-kb 0.3."""
+        plan = Plan()
+        if tidy:
+            self.remove_leftovers()
+        if plugin := self.has_plugin():
+            plan.remarks.append("The plugin provides the hooks, skills and MCP server.")
+        self._set_parts(plan, wanted=not plugin)
+        if status_line != "leave" or self.status_line() == "reflect":
+            self._add_status_line(plan, replace=status_line == "replace")
+        return self._finished(plan)
+
+    def removal(self) -> Plan:
+        plan = Plan()
+        self._set_parts(plan, wanted=False)
+        if self.status_line() == "reflect":
+            del self.file(self.STATUS_LINE).data["statusLine"]
+        if self.has_plugin():
+            plan.remarks.append(f"The plugin {PLUGIN} stays; remove it with `{self.name} plugin`.")
+        return self._finished(plan)
+
+    def remove_leftovers(self) -> None:
+        self._settle(legacy.is_hook, {})
+
+    def set_hooks(self, *, wanted: bool) -> None:
+        line = [*reflect_command(), "hook", self.name]
+        events = self.harness.EVENTS if wanted else ()
+        entries = {event: self.hook_entry(event, shlex.join([*line, event])) for event in events}
+        self._settle(self._is_ours, entries)
+
+    def _settle(self, matches: hook_lists.Matches, entries: dict[str, Record]) -> None:
+        file, fixed = self.file(self.HOOKS), self.TRUSTS_BY_POSITION
+        hook_lists.settle(file, matches, entries, grouped=self.GROUPED, keep_positions=fixed)
+
+    def _set_parts(self, plan: Plan, *, wanted: bool) -> None:
+        self.set_hooks(wanted=wanted)
+        self._set_server(plan, wanted=wanted)
+        changes, taken = skills.changes(self.folder / "skills", wanted=wanted)
+        plan.changes += changes
+        plan.remarks += [f"{path} is another skill of that name, and stays." for path in taken]
+
+    def _set_server(self, plan: Plan, *, wanted: bool) -> None:
+        file = self.file(self.SERVERS)
+        servers = file.table(self.SERVERS_KEY)
+        program, *args = reflect_command()
+        start: dict[str, Any] = {"command": program, "args": [*args, "mcp"]}
+        if self.has_server():
+            if not wanted:
+                del servers["reflect"]
+            elif any(servers["reflect"].get(key) != value for key, value in start.items()):
+                servers["reflect"].update(start)
+        elif wanted and "reflect" in servers:
+            plan.remarks.append(f"Another MCP server called reflect is in {file.path}, and stays.")
+        elif wanted:
+            env = {name: self.home.child_env()[name] for name in _PLACES if name in self.home.env}
+            servers["reflect"] = self.SERVER_EXTRAS | start | ({"env": env} if env else {})
+        file.put(self.SERVERS_KEY, servers)
+
+    def _add_status_line(self, plan: Plan, *, replace: bool) -> None:
+        if not self.STATUS_LINE:
+            plan.remarks.append(f"{self.harness.TITLE} has no status line to add to.")
+        elif self.status_line() == "other" and not replace:
+            plan.remarks.append("Your status line stays; --replace-statusline would replace it.")
+        else:
+            data = self.file(self.STATUS_LINE).data
+            command = shlex.join([*reflect_command(), "statusline"])
+            data["statusLine"] = record_at(data, "statusLine") | {
+                "type": "command",
+                "command": command,
+            }
+
+    def _finished(self, plan: Plan) -> Plan:
+        plan.changes[:0] = filter(None, (file.change() for file in self._files.values()))
+        return plan
+
+
+def _is_our_server(server: object) -> bool:
+    args = record_at(server).get("args")
+    words = [Path(text_at(server, "command")).name, *(args if isinstance(args, list) else [])]
+    return words[-2:] == ["reflect", "mcp"]

@@ -1,0 +1,137 @@
+"""Where each client keeps its settings, and what it asks of a person before it runs a hook."""
+
+import re
+
+from reflect.errors import ReflectError
+from reflect.harnesses.neutral import Record, record_at, records_at, text_at
+from reflect.home import Home
+from reflect.workers.adapters import codex_trust
+from reflect.workers.adapters.adapter import PLUGIN, TIMEOUT, Adapter
+
+
+class Claude(Adapter):
+    name = "claude"
+    HOOKS = STATUS_LINE = "settings.json"
+    SERVERS = "~/.claude.json"
+    SERVER_EXTRAS = {"type": "stdio"}
+
+    def __init__(self, home: Home) -> None:
+        super().__init__(home)
+        if home.env.get(self.harness.FOLDER[0]):
+            self.SERVERS = ".claude.json"
+
+    def has_plugin(self) -> bool:
+        return PLUGIN in self._plugins() and PLUGIN not in self._old_plugins()
+
+    def unapproved(self) -> str:
+        file = self.file(self.HOOKS)
+        blocked = file.data.get("disableAllHooks") is True
+        return f"Remove `disableAllHooks` from {file.path}." if blocked else ""
+
+    def leftovers(self) -> list[str]:
+        return super().leftovers() + [f"the plugin {name}" for name in self._old_plugins()]
+
+    def remove_leftovers(self) -> None:
+        super().remove_leftovers()
+        for name in self._old_plugins():
+            self.file(self.HOOKS).data["enabledPlugins"][name] = False
+
+    def _plugins(self) -> list[str]:
+        enabled = self.file(self.HOOKS).table("enabledPlugins")
+        return [name for name, on in enabled.items() if on and name.startswith("reflect@")]
+
+    def _old_plugins(self) -> list[str]:
+        """The plugin of reflect-kb 0.3 numbered its versions apart, and got as far as 5."""
+
+        def version(name: str) -> str:
+            installed = self.file("plugins/installed_plugins.json").data
+            return text_at(next(iter(records_at(installed, "plugins", name)), {}), "version")
+
+        return [name for name in self._plugins() if re.match(r"[3-5]\.", version(name))]
+
+
+class Codex(Adapter):
+    name = "codex"
+    HOOKS = "hooks.json"
+    SERVERS = "config.toml"
+    SERVERS_KEY = "mcp_servers"
+    TRUSTS_BY_POSITION = True
+
+    def hook_entry(self, event: str, command: str) -> Record:
+        most = 3 if event in ("SessionEnd", "Interrupt") else TIMEOUT
+        return super().hook_entry(event, command) | {"timeout": most}
+
+    def has_plugin(self) -> bool:
+        plugin = self.file(self.SERVERS).table("plugins").get(PLUGIN)
+        return plugin is not None and bool(record_at(plugin).get("enabled", True))
+
+    def unapproved(self) -> str:
+        file, config = self.file(self.HOOKS), self.file(self.SERVERS)
+        if strays := ", ".join(file.data.keys() - {"hooks", "description"}):
+            return f"Remove {strays} from {file.path}: Codex ignores a file with unknown keys."
+        if not config.table("features").get("hooks", True):
+            return f"Set `features.hooks = true` in {config.path}."
+        if self._is_trusted(record_at(config.data.get("hooks"), "state")):
+            return ""
+        return "Start `codex` and trust reflect's hooks (/hooks). Until then it skips them."
+
+    def _is_trusted(self, records: Record) -> bool:
+        """With no record there is no trust. Only Codex knows whether a record still holds."""
+        if hooks := self.hooks():
+            keys = [codex_trust.key(self.file(self.HOOKS).path, hook) for hook in hooks]
+        else:
+            keys = [key for key in records if key.startswith(f"{PLUGIN}:")]
+        if not keys or not all(text_at(records, key, "trusted_hash") for key in keys):
+            return False
+        try:
+            return not (program := self.program()) or codex_trust.holds(self.home, program)
+        except ReflectError:
+            return True
+
+
+class Copilot(Adapter):
+    name = "copilot"
+    HOOKS = "hooks/reflect.json"
+    SERVERS = "mcp-config.json"
+    STATUS_LINE = "settings.json"
+    SERVER_EXTRAS = {"type": "local", "tools": ["*"]}
+    GROUPED = False
+
+    def hook_entry(self, event: str, command: str) -> Record:
+        # If the command is ever missing, a failing `preToolUse` would deny every tool.
+        return {"type": "command", "bash": f"{command} || true", "timeoutSec": TIMEOUT}
+
+    def set_hooks(self, *, wanted: bool) -> None:
+        super().set_hooks(wanted=wanted)
+        data = self.file(self.HOOKS).data
+        if wanted:
+            data.setdefault("version", 1)
+        elif data.keys() == {"version"}:
+            data.clear()
+
+    def has_plugin(self) -> bool:
+        return bool(self.file(self.STATUS_LINE).table("enabledPlugins").get(PLUGIN))
+
+
+class Hermes(Adapter):
+    name = "hermes"
+    HOOKS = SERVERS = "config.yaml"
+    SERVERS_KEY = "mcp_servers"
+    GROUPED = False
+
+    def hook_entry(self, event: str, command: str) -> Record:
+        return {"command": command, "timeout": TIMEOUT}
+
+    def unapproved(self) -> str:
+        records = records_at(self.file("shell-hooks-allowlist.json").data, "approvals")
+        given = {(text_at(record, "event"), text_at(record, "command")) for record in records}
+        if self.file(self.HOOKS).data.get("hooks_auto_accept") or given >= self.commands().items():
+            return ""
+        return "Start `hermes` and consent to reflect's hooks. Until then it skips them."
+
+
+ADAPTERS: dict[str, type[Adapter]] = {kind.name: kind for kind in (Claude, Codex, Copilot, Hermes)}
+
+
+def present(home: Home) -> list[str]:
+    return [name for name, kind in ADAPTERS.items() if kind(home).is_present()]

@@ -1,0 +1,66 @@
+"""Find, add and remove hooks in a client's settings, leaving all others where they are."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from reflect.harnesses.neutral import Record, record_at, records_at, text_at
+from reflect.workers.adapters.settings_file import SettingsFile
+
+Matches = Callable[[str], object]
+
+
+class Hook(NamedTuple):
+    event: str
+    position: tuple[int, int]  # its group, and its place in that group
+    entry: Record
+
+    @property
+    def command(self) -> str:
+        return text_at(self.entry, "command") or text_at(self.entry, "bash")
+
+
+def find(file: SettingsFile, matches: Matches) -> Iterator[Hook]:
+    """Some clients list hooks in groups; elsewhere each hook counts as a group of one."""
+    for event, groups in file.table("hooks").items():
+        for number, group in enumerate(groups if isinstance(groups, list) else []):
+            for place, entry in enumerate(records_at(group, "hooks") or [record_at(group)]):
+                if matches((hook := Hook(event, (number, place), entry)).command):
+                    yield hook
+
+
+def settle(
+    file: SettingsFile,
+    matches: Matches,
+    wanted: Mapping[str, Record],
+    *,
+    grouped: bool,
+    keep_positions: bool = False,
+) -> None:
+    """Make the matching hooks those that are wanted, one for each event.
+
+    A hook that is there already stays in place, with any timeout or matcher that it was given.
+    """
+    hooks, missing, unwanted = file.table("hooks"), dict(wanted), []
+    for hook in find(file, matches):
+        if entry := missing.pop(hook.event, None):
+            hook.entry.update({key: entry[key] for key in ("command", "bash") if key in entry})
+        else:
+            unwanted.append(hook)
+    for hook in reversed(unwanted):
+        _remove(hooks[hook.event], hook, keep_positions)
+        if not hooks[hook.event]:
+            del hooks[hook.event]
+    for event, entry in missing.items():
+        if not isinstance(groups := hooks.get(event) or [], list):
+            raise file.malformed(f"`hooks.{event}` should be a list")
+        hooks[event] = [*groups, {"hooks": [entry]} if grouped else entry]
+    file.put("hooks", hooks)
+
+
+def _remove(groups: list[Any], hook: Hook, keep_positions: bool) -> None:
+    number = hook.position[0]
+    if (group := groups[number]) is not hook.entry:
+        group["hooks"] = [entry for entry in group["hooks"] if entry is not hook.entry]
+        if group["hooks"] or (keep_positions and groups[number + 1 :]):
+            return
+    del groups[number]

@@ -1,0 +1,64 @@
+"""How reflect stands in one client."""
+
+import shlex
+import shutil
+from dataclasses import dataclass, field
+
+from reflect.errors import BadInput
+from reflect.home import Home
+from reflect.workers.adapters import skills
+from reflect.workers.adapters.adapter import Adapter
+from reflect.workers.adapters.clients import ADAPTERS
+
+
+@dataclass
+class Status:
+    harness: str
+    present: bool
+    installed: bool = False
+    plugin: bool = False
+    hooks: int = 0
+    skills: int = 0
+    mcp: bool = False
+    statusline: bool = False
+    problems: list[str] = field(default_factory=list)  # each says what to do
+
+
+def status_of(home: Home, name: str) -> Status:
+    adapter = ADAPTERS[name](home)
+    status = Status(name, adapter.is_present())
+    try:
+        status.plugin, status.hooks = adapter.has_plugin(), len(adapter.commands())
+        status.installed = status.hooks > 0
+        own = skills.bundled() if status.plugin else skills.installed(adapter.folder / "skills")
+        status.skills, status.mcp = len(own), status.plugin or adapter.has_server()
+        status.statusline = adapter.status_line() == "reflect"
+        status.problems = list(filter(None, _problems(adapter, status)))
+    except (BadInput, OSError) as error:
+        status.problems = [str(error)]
+    return status
+
+
+def _problems(adapter: Adapter, status: Status) -> list[str]:
+    again = f"Run `reflect adapter install {adapter.name}"
+    problems = []
+    if adapter.leftovers():
+        problems.append(f"reflect-kb 0.3 is still hooked in. {again} --remove-legacy`.")
+    if not status.installed:
+        return problems
+    if status.plugin and adapter.hooks():
+        problems.append(f"Both the plugin and the settings run the hooks. {again}`.")
+    elif status.hooks < len(adapter.harness.EVENTS):
+        problems.append(f"Some hooks are missing. {again}`.")
+    for program in {_program(command) for command in adapter.commands().values()}:
+        if not shutil.which(program, path=adapter.home.env.get("PATH", "")):
+            fix = "Put it on PATH." if status.plugin else f"{again}`."
+            problems.append(f"The hooks run {program}, which is missing. {fix}")
+    return [*problems, adapter.unapproved()]
+
+
+def _program(command: str) -> str:
+    try:
+        return next((word for word in shlex.split(command) if "=" not in word), command)
+    except ValueError:
+        return command
