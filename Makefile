@@ -1,5 +1,6 @@
 # Needs only Python 3.11+, git and make.
 PYTHON ?= python3
+CORPUS ?= ../shared/eval/learnings
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
@@ -20,6 +21,10 @@ lint: $(INSTALLED)
 	cp -Rp events projections workers build/types/reflect/
 	cd build/types && ../../$(BIN)/mypy --config-file ../../pyproject.toml -p reflect
 	cd build/types && ../../$(BIN)/lint-imports --no-logo --no-cache ../../pyproject.toml
+
+# CORPUS is a folder with notes.jsonl and queries.jsonl; see docs/benchmarks.md.
+bench: $(INSTALLED)
+	$(BIN)/python tests/bench/speed.py $(CORPUS) $(ARGS)
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only --quiet .

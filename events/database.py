@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from reflect.files import private_folder
@@ -92,3 +92,16 @@ def is_corrupt(error: BaseException) -> bool:
 def delete_database(path: Path) -> None:
     for suffix in ("-wal", "-shm", ""):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
+
+
+def is_sound(path: Path) -> bool:
+    """Reads every page. A missing file is sound."""
+    try:
+        if (db := connect_to_read(path, wait=60)) is None:
+            return True
+        with closing(db):
+            return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError as error:
+        if is_corrupt(error):
+            return False
+        raise

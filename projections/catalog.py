@@ -2,20 +2,23 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from reflect import __version__
 from reflect.clock import stamp
 from reflect.errors import BadInput, NotFound
 from reflect.events.database import connect_to_read, has_table
 from reflect.home import Home
-from reflect.notes.layout import FOLDERS, Place, stem_of
+from reflect.notes.layout import FOLDERS, TEAM, Place, stem_of
 
 if TYPE_CHECKING:
     from reflect.notes.note import Note
 
+RELEASE = zlib.crc32(__version__.encode()) >> 1  # marks the read models that this release checked
 STATE = ("file", "place", "content", "sidecar", "sidecar_file")
 
 
@@ -99,8 +102,10 @@ class Catalog:
     def in_place(self, place: str = "documents") -> list[StoredNote]:
         return self.where("place = ? ORDER BY file", [place])
 
-    def live(self, now: datetime) -> list[StoredNote]:
-        return self.where("retired = '' AND coalesce(expires > ?, 1) ORDER BY file", [stamp(now)])
+    def live(self, now: datetime, *, team: bool = False) -> list[StoredNote]:
+        """The notes that may be injected; the team's only on request, as they cannot be changed."""
+        current = "retired = '' AND coalesce(expires > ?, 1) AND (? OR place != 'team')"
+        return self.where(f"{current} ORDER BY file", [stamp(now), team])
 
     def get(self, key: str) -> StoredNote | None:
         return next(iter(self.where("key = ?", [key])), None)
@@ -108,6 +113,7 @@ class Catalog:
     def find(self, name: str, *, prefer: Sequence[str] = ("documents",)) -> StoredNote:
         """The note with this id, file stem or key, else the only one that starts with `name`."""
         found = self.where("?1 IN (stem, file, key)", [name]) or self.where("id = ?", [name])
+        found = found or self.where("?1 IN (id, stem)", [TEAM + name])
         if name and not found:
             found = self.where("instr(id, ?1) = 1 OR instr(stem, ?1) = 1", [name])
         found = [note for note in found if note.place in prefer] or found

@@ -7,7 +7,7 @@ from reflect.events.envelope import Event
 from reflect.events.payload import Payload
 from reflect.events.types.notes import NoteRemoved, NoteRevision
 from reflect.files import digest
-from reflect.notes.layout import sidecar_names, stem_of
+from reflect.notes.layout import TEAM, sidecar_names, stem_of
 from reflect.projections.catalog import Catalog, StoredNote
 from reflect.projections.projection import Projection
 
@@ -20,7 +20,7 @@ class Notes(Projection):
     schema = """
     CREATE TABLE notes (
         number INTEGER PRIMARY KEY, key TEXT UNIQUE, head TEXT, file TEXT, stem TEXT, id TEXT,
-        place TEXT,      -- a folder, or `removed`
+        place TEXT,      -- a folder, `team` or `removed`
         retired TEXT,    -- why it is never injected, or ''
         expires TEXT,    -- for the reader to hold against its clock
         project TEXT, only_in TEXT, title TEXT, key_insight TEXT, category TEXT, confidence TEXT,
@@ -74,6 +74,7 @@ class Notes(Projection):
         note = head.note
         removed = self.db.execute("SELECT 1 FROM note_removals WHERE key = ?", [key]).fetchall()
         place = "removed" if removed else head.place
+        mark = TEAM if key.startswith(TEAM) else ""
         known = self.db.execute("SELECT number FROM notes WHERE key = ?", [key]).fetchone()
         expires = note.time("forget_after")
         self.insert(
@@ -81,10 +82,10 @@ class Notes(Projection):
             number=known and known[0],
             key=key,
             head=head.event,
-            file=head.file,
-            stem=stem_of(head.file),
-            id=note.id,
-            place=place,
+            file=mark + head.file,
+            stem=mark + stem_of(head.file),
+            id=mark + note.id,
+            place="team" if mark and not removed else place,
             retired=note.retired if place == "documents" else place,
             expires=expires and stamp(expires),
             project=note.project,
@@ -100,7 +101,7 @@ class Notes(Projection):
             has_sidecar=head.sidecar is not None,
         )
         self.db.execute("DELETE FROM note_files WHERE key = ?", [key])
-        for path, data in ({} if removed else head.files).items():
+        for path, data in ({} if removed or mark else head.files).items():
             self.insert("note_files", key=key, path=path, hash=digest(data))
 
 

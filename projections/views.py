@@ -11,6 +11,7 @@ from reflect.events.database import connect, delete_database, is_corrupt, run_sc
 from reflect.events.envelope import Event
 from reflect.events.log import Log
 from reflect.events.payload import payload_of
+from reflect.projections.catalog import RELEASE
 from reflect.projections.projection import Projection, Scope, all_projections
 from reflect.text import one_line
 
@@ -81,9 +82,11 @@ class Views:
         self._open()
 
     def _catch_up(self, log: Log, rebuild: Collection[str], until: int | None) -> list[Parked]:
-        if set(self._positions(log, rebuild).values()) <= {log.head()}:
+        checked = self.db.execute("PRAGMA user_version").fetchone() == (RELEASE,)
+        if checked and set(self._positions(log, rebuild).values()) <= {log.head()}:
             return []
         with transaction(self.db):
+            self.db.execute(f"PRAGMA user_version = {RELEASE}")
             head = log.head() if until is None else until
             known = self._positions(log, rebuild)
             for projection in self.projections:

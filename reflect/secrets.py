@@ -16,11 +16,12 @@ class Pattern(NamedTuple):
 _START = r"(?<![A-Za-z0-9])"
 _NAME = (
     r"(?:(?<![A-Za-z])(?i:token|key|secret|auth|authorization|apikey|credentials?)"
-    r"|(?<=[a-z])(?:Token|Key|Secret|Auth))(?![a-z])"
+    r"|(?<=[a-z])(?:Token|Key|Secret|Auth))(?![a-z]|_insight)"
 )
-_ASSIGNED = r"""[\w-]{0,40}+\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?"""
+_ASSIGNED = r"""[\w-]{0,40}+\\?["']?[ \t]{0,4}[:=](?!:)[ \t]{0,4}\\?["']?"""
 # A call, a lookup, a path, a variable or a placeholder names a secret without being one.
 _NOT_CODE = r"(?![$<{=/~.]|[\w.]{1,80}[(\[]|(?:os|process|env|self|this|config|settings)\.)"
+_NOT_PROSE = r"(?!(?<=: )[A-Za-z][a-z-]{0,40}+ [a-z])"
 _VALUE = r"""[^\s"'`\\]"""
 
 SPANS = (
@@ -66,7 +67,8 @@ TOKENS = (
             rf"--(?:password|token|api-key|secret) (?P<secret>(?!-){_NOT_CODE}{_VALUE}{{12,}})",
             "--token " + "a1" * 8),
     Pattern("generic_secret", "token|key|secret|auth|credential",
-            rf"{_NAME}{_ASSIGNED}(?P<secret>{_NOT_CODE}{_VALUE}{{12,}})", "apiKey: " + "a1" * 8),
+            rf"{_NAME}{_ASSIGNED}(?P<secret>{_NOT_CODE}{_NOT_PROSE}{_VALUE}{{12,}})",
+            "apiKey: " + "a1" * 8),
 )
 # fmt: on
 _MARGIN = 4096

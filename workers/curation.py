@@ -20,6 +20,7 @@ from reflect.notes import layout, sidecar
 from reflect.notes.frontmatter import set_fields
 from reflect.notes.note import WEIGHTS, Note, read_note
 from reflect.projections.catalog import Revision, StoredNote
+from reflect.workers import compress_queue
 from reflect.workers.memory import Memory
 from reflect.workers.revisions import next_revision
 
@@ -147,8 +148,9 @@ def move(
 
 def archive(memory: Memory, name: str, *, by: str) -> StoredNote:
     with memory.editing():
-        if (note := memory.notes.find(name)).place != "documents":
+        if (note := memory.notes.find(name)).place not in ("documents", "team"):
             raise Conflict(f"{note.id} is already {note.place}")
+        compress_queue.take_in(memory)  # so that the id leaves a hand-edited queue too
         return move(memory, note, "archived", by=by)
 
 

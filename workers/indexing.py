@@ -11,6 +11,7 @@ from reflect.files import read_if_present, write_atomic
 from reflect.notes.sidecar import Sidecar, read_sidecar
 from reflect.projections.catalog import StoredNote
 from reflect.text import counted, decode
+from reflect.workers import compress_queue
 from reflect.workers.curation import guessed_sidecar
 from reflect.workers.embedding import embed_missing
 from reflect.workers.memory import Memory
@@ -88,6 +89,7 @@ def reindex(memory: Memory, *, force: bool = False, missing: Missing = "ask") ->
         if force:
             memory.catch_up(rebuild=("search", "graph"))
         generate_sidecars(memory)
+        compress_queue.take_in(memory)
     memory.publish(everything=True)
     count = "SELECT count(*) FROM notes WHERE place = 'documents'"
     return int(memory.notes.db.execute(count).fetchone()[0])

@@ -51,7 +51,7 @@ def pending(memory: Memory) -> list[Item]:
     named = {note.key for item in opened for note in item.notes}
     quarantined = [
         Item(f"quarantine-{note.key}", "quarantine", mask(note.title), [note], note.created, {})
-        for note in memory.notes.where("retired = 'quarantined'")
+        for note in memory.notes.where("place = 'documents' AND retired = 'quarantined'")
         if note.key not in named
     ]
     return sorted([*opened, *quarantined, *_conflicts(memory)], key=lambda item: item.opened)
@@ -102,7 +102,7 @@ def _opened(memory: Memory) -> Iterator[Item]:
 
 def _conflicts(memory: Memory) -> Iterator[Item]:
     forked = "key IN (SELECT key FROM note_heads GROUP BY key HAVING count(*) > 1)"
-    for note in memory.notes.where(f"place != 'removed' AND {forked}"):
+    for note in memory.notes.where(f"place NOT IN ('removed', 'team') AND {forked}"):
         if loser := _loser(memory, note):
             winner = memory.notes.revision(note)
             detail = {"diff": diff(decode(winner.content), decode(loser.content))}

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from reflect.errors import OverLimit
+from reflect.errors import Conflict, OverLimit
 from reflect.events.types.notes import NoteRevision
-from reflect.notes.layout import MOST_BYTES
+from reflect.notes.layout import MOST_BYTES, TEAM
 from reflect.projections.catalog import Catalog
 
 
@@ -12,6 +12,8 @@ def next_revision(
     notes: Catalog, key: str, kind: type[NoteRevision], *, by: str, **changes: Any
 ) -> NoteRevision:
     """The note as it stands, with `changes`. It replaces every head, which ends any conflict."""
+    if key.startswith(TEAM):
+        raise Conflict("the team's notes are read-only here; change it in the team's repository")
     if len(changes.get("content", b"")) > MOST_BYTES:
         raise OverLimit("the note is over the limit of 1 MiB")
     heads = notes.heads(key)

@@ -8,6 +8,7 @@ from reflect.events.envelope import Event
 from reflect.events.payload import payload_of
 from reflect.events.types.notes import MOVES, NoteRemoved, NoteRevised, NoteRevision
 from reflect.events.types.runs import UndoApplied
+from reflect.notes.layout import sidecar_names
 from reflect.projections.catalog import STATE, StoredNote
 from reflect.workers.memory import Memory
 from reflect.workers.revisions import next_revision
@@ -67,7 +68,7 @@ def _reversal(memory: Memory, changes: list[Change], reason: str, force: bool) -
     head = memory.notes.revision(stored)
     before = head.state if isinstance(last, NoteRemoved) else _before(memory, changes[0])
     place = before["place"]
-    if place == stored.place and head.state | before == head.state:
+    if place == stored.place and head._replace(**before).files == head.files:
         raise Conflict(f"{stored.id} is already as it was before")
     untouched = isinstance(last, NoteRemoved) or (
         stored.place == last.place and head.content == last.content
@@ -85,4 +86,5 @@ def _before(memory: Memory, change: Change) -> dict[str, Any]:
     if not revisions:
         return {"place": "archived"}
     parent = max(reversed(revisions), key=lambda revision: revision.generation)
-    return {name: getattr(parent, name) for name in STATE}
+    named = {"sidecar_file": parent.sidecar_file or sidecar_names(parent.file)[0]}
+    return {name: getattr(parent, name) for name in STATE} | named

@@ -14,12 +14,14 @@ import click
 
 from reflect import __version__, clock
 from reflect.cli import commands
-from reflect.cli.output import WANTS_JSON, say_json, tell
+from reflect.cli.output import WANTS_JSON, say_json, tell, warn
 from reflect.errors import ReflectError
+from reflect.events.database import is_corrupt
 from reflect.home import Home
 from reflect.text import one_line
 
 SECTIONS = ("Set up", "Teach", "Find", "Curate", "Observe", "Share", "Maintain", "For programs")
+_ARGUMENTS = "reflect.arguments"
 
 
 class Commands(click.Group):
@@ -43,9 +45,13 @@ class Commands(click.Group):
                 with formatter.section(section):
                     formatter.write_dl(rows)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_ARGUMENTS] = list(args)
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            return self._invoke_or_repair(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
@@ -56,6 +62,20 @@ class Commands(click.Group):
                 say_json({"error": message})
             tell(f"Error: {message}")
             ctx.exit(1)
+
+    def _invoke_or_repair(self, ctx: click.Context) -> Any:
+        """SQLite finds damage only on reading the page, which may be anywhere in a command."""
+        try:
+            return super().invoke(ctx)
+        except sqlite3.DatabaseError as error:
+            from reflect.workers.recovery import repair
+
+            if not is_corrupt(error) or not repair(ctx.obj, warn):
+                raise
+        if "-" in ctx.meta[_ARGUMENTS]:
+            raise ReflectError("the damage is repaired; run the command again")
+        self.parse_args(ctx, ctx.meta[_ARGUMENTS])
+        return super().invoke(ctx)
 
     def _module(self, name: str) -> ModuleType:
         from keyword import iskeyword

@@ -52,6 +52,7 @@ def described(note: StoredNote) -> dict[str, Any]:
         "tags": note.tags,
         "project": note.project or None,
         "created": note.created,
+        "team": note.place == "team",
         "status": note.status(clock.now()),
     }
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from reflect import clock
 from reflect.errors import BadInput, OverLimit
-from reflect.harnesses import harness
+from reflect.harnesses import harness, read_moment
 from reflect.harnesses.neutral import Moment
 from reflect.home import Home
 from reflect.hooks.visit import Visit
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 32 * 2**20
 
 # Each has `run(visit)`. Capture comes first, so that a slow recall cannot cost a signal.
-STEPS = ("capture", "jobs", "inject")
+STEPS = ("capture", "history", "jobs", "inject")
 
 
 class OutOfTime(BaseException):
@@ -48,6 +48,8 @@ class Hook:
         if is_off(self.home):
             return
         seconds = core.HOOK_SECONDS.default
+        with self._guard():
+            self.home.settings.check_file()
         with self._guard():
             seconds = self.home.settings[core.HOOK_SECONDS]
         try:
@@ -75,14 +77,13 @@ class Hook:
     def _read(self) -> Moment | None:
         if len(self.args) < 2:
             raise BadInput("usage: reflect hook HARNESS EVENT")
-        client = harness(self.args[0])
         data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             raise OverLimit("the payload is over the limit of 32 MiB")
         payload = json.loads(data.decode("utf-8-sig", "replace").strip() or "{}")
         if not isinstance(payload, dict):
             raise BadInput("the payload is not a JSON object")
-        return client.read_payload(self.args[1], payload)
+        return read_moment(self.home, self.args[0], self.args[1], payload)
 
     def _answer(self) -> None:
         if self.visit and any(self.visit.reply):

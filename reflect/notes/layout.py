@@ -17,6 +17,7 @@ FOLDERS: dict[Place, str] = {
     "forgotten": "documents/.forgotten",
 }
 PLACES = {folder: place for place, folder in FOLDERS.items()}
+TEAM = "team:"  # starts the key, id and file name of a note from the team's repository
 SIDECAR = ".entities.yaml"
 MOST_BYTES = 2**20
 

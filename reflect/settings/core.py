@@ -10,6 +10,7 @@ DISABLED = Setting(
 AUTO_REFLECT = Setting(
     "capture.before_compaction", "REFLECT_AUTO_REFLECT", True, "Queue a session before compaction."
 )
+BACKUPS = Setting("storage.backups", "REFLECT_BACKUPS", 3, "Daily copies of the log to keep.")
 HOOK_SECONDS = Setting(
     "hooks.timeout_sec", "REFLECT_RECALL_TIMEOUT", 0.75, "Seconds before a hook gives up."
 )

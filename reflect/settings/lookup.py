@@ -53,6 +53,14 @@ class Settings:
         """The flag if it was given, else the setting."""
         return self[setting] if flag is None else flag
 
+    def check_file(self) -> None:
+        """Raise if the file is malformed, and count it as empty from then on."""
+        try:
+            self.file = read_toml(self.path)
+        except BadInput:
+            self.file = {}
+            raise
+
     @cached_property
     def file(self) -> dict[str, object]:
         return read_toml(self.path)

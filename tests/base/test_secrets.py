@@ -18,9 +18,10 @@ def test_each_pattern_masks_its_own_example_once(pattern):
 @pytest.mark.parametrize(
     "text",
     ["reverts commit 3f786850e387550fdab836ed7e6dc881de23001b", "author: somebody-with-a-long-name",
-     "monkey=abcdefghijklmnop", "api_key = os.environ['API_KEY']", "TOKEN=${GITHUB_TOKEN_VALUE}",
+     "monkey=abcdefghijklmnop", "api_key = os.environ['API_KEY']", "AuthStatus::Authenticated",
+     "TOKEN=${GITHUB_TOKEN_VALUE}",
      "the task-management-framework-for-teams", "https://example.com:8080/a@b",
-     "key_insight: Authentication comes first", "key_insight: order-of-operations matters"],
+     "key_insight: Authentication comes first", "The key: order-of-operations matters"],
 )  # fmt: skip
 def test_ordinary_text_survives(text):
     assert mask(text) == text

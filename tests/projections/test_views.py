@@ -34,6 +34,7 @@ def test_a_new_version_rebuilds_itself_while_readers_see_the_old_state(user, mon
 
     monkeypatch.setattr(Graph, "version", Graph.version + 1)
     monkeypatch.setattr(Graph, "index", spying)
+    user.run("reindex")
     entities = user.json("stats")["entities"]
     assert seen == [entities]
     assert entities > 0

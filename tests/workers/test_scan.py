@@ -57,7 +57,7 @@ def test_a_deleted_file_can_be_restored_with_its_sidecar(user):
 
 
 def test_moving_a_file_by_hand_archives_it(user):
-    path = user.write_note("a", "zebra")
+    path = user.write_note("a", "Redis")
     user.run("reindex")
     (user.home.kb / "archived").mkdir()
     path.rename(user.home.kb / "archived" / "a.md")

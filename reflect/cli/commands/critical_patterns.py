@@ -20,7 +20,7 @@ def command(home: Home, language: str, domain: str, format: str) -> None:
     with readable(home) as catalog:
         patterns = [
             described(stored)
-            for stored in catalog.live(clock.now())
+            for stored in catalog.live(clock.now(), team=True)
             if stored.confidence == "high"
             and stored.category.lower() in ("architecture-decisions", "patterns")
             and _is_about(catalog.revision(stored).note, language.lower(), domain.lower())

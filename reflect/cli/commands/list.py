@@ -18,7 +18,7 @@ SECTION = "Find"
 def command(home: Home, everything: bool, tag: str | None, limit: int, format: str) -> None:
     """List the notes, newest first."""
     with readable(home) as catalog:
-        notes = catalog.where("1") if everything else catalog.live(clock.now())
+        notes = catalog.where("1") if everything else catalog.live(clock.now(), team=True)
     notes = [note for note in notes if not tag or tag.lower() in map(str.lower, note.tags)]
     notes.sort(key=lambda note: note.created, reverse=True)
     rows = [described(note) for note in notes[: limit or None]]

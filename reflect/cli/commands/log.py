@@ -1,6 +1,7 @@
 import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 
 import click
@@ -11,6 +12,7 @@ from reflect.cli.output import format_option, say, say_json
 from reflect.events import spool
 from reflect.events.envelope import Event
 from reflect.events.log import Log
+from reflect.events.schema import NewerLog
 from reflect.events.summary import summary
 from reflect.home import Home
 
@@ -73,7 +75,7 @@ def _open(home: Home, *, create: bool) -> Log | None:
     if (spool.waiting(home) and os.access(home.state, os.W_OK)) or (
         create and not home.log.exists()
     ):
-        with Log.open(home.log) as log:
+        with suppress(NewerLog), Log.open(home.log) as log:
             spool.fold(home, log)
     return Log.open_to_read(home.log)
 

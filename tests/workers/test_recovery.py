@@ -1,0 +1,81 @@
+import sqlite3
+import stat
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from reflect import clock
+from reflect.events.envelope import draft
+from reflect.events.log import Log
+from reflect.workers import backup
+from reflect.workers.memory import open_memory
+from tests.support.user import files_under
+
+SIGNALS = 600
+
+
+@pytest.fixture
+def lived_in(user):
+    user.run("archive", user.json("remember", "Use tabs")["id"])
+    with Log.open(user.home.log) as log:
+        log.append(
+            draft("signal.rule", {"quote": f"number {n} " * 20}, at=clock.now(), kb=user.home.kb)
+            for n in range(SIGNALS)
+        )
+        log.db.executescript("CREATE TABLE theirs (x); INSERT INTO theirs VALUES (1)")
+    user.run("remember", "Use pnpm")
+
+
+def damage(path, where):
+    data = bytearray(path.read_bytes())
+    page = 0 if where == "header" else data.index(b"number 300 number") // 4096 * 4096
+    data[page : page + 4096] = b"\xff" * 4096
+    path.write_bytes(data)
+    return bytes(data)
+
+
+@pytest.mark.parametrize("where", ["header", "middle"])
+def test_a_damaged_log_is_set_aside_and_no_note_is_lost(user, lived_in, where):
+    notes = files_under(user.home.documents)
+    damaged = damage(user.home.log, where)
+
+    assert "was damaged and is kept" in user.run("verify").stderr
+
+    assert damaged in files_under(user.home.state / "damaged").values()
+    assert files_under(user.home.documents) == notes
+    assert sorted(note["status"] for note in user.json("list", "--all")) == ["archived", "live"]
+    saved = len(user.events("signal.rule"))
+    assert saved == 0 if where == "header" else SIGNALS - 15 < saved < SIGNALS
+
+
+@pytest.mark.parametrize("where", ["header", "middle"])
+def test_a_backup_fills_what_the_damage_took(user, lived_in, where):
+    with open_memory(user.home) as memory:
+        backup.job(memory)
+    user.run("restore", "use-tabs")
+    damage(user.home.log, where)
+
+    user.run("replay")
+    user.run("verify")
+
+    assert len(user.events("signal.rule")) == SIGNALS
+    assert [note["status"] for note in user.json("list", "--all")] == ["live", "live"]
+    with closing(sqlite3.connect(user.home.log)) as db:
+        assert db.execute("SELECT x FROM theirs").fetchall() == [(1,)]
+
+
+def test_backups_rotate(memory):
+    for day in range(5):
+        memory.clock = lambda day=day: clock.now() + timedelta(days=day)
+        newest = backup.back_up(memory)
+    assert len(files_under(memory.home.state / "backups")) == 3
+    assert backup.backups(memory.home)[0] == newest
+
+
+def test_state_is_for_its_owner_alone(user):
+    user.home.state.mkdir(mode=0o755)
+    user.prompt("Always use Decimal for money.")
+    user.run("remember", "Use pnpm")
+    for path in (user.home.state, *user.home.state.rglob("*")):
+        assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path

@@ -1,0 +1,87 @@
+from datetime import timedelta
+
+import pytest
+
+from reflect import clock
+from reflect.workers import compress_queue, curation, synthesis
+from reflect.workers.memory import open_memory
+from tests.support.user import files_under
+
+MERGED = {"title": "Webhook retries", "key_insight": "Back off, with a key.", "body": "Both."}
+
+
+@pytest.fixture
+def twins(user):
+    user.write_note("a", "Back off.", title="Retry webhook deliveries", files=["hooks/*.py"])
+    user.write_note("b", "Use a key.", title="Retry webhook deliveries safely", personal=True)
+    user.write_note("c", "Elsewhere.", title="Retry webhook deliveries", project="example.com/x/y")
+    user.write_note("d", "Unrelated.", title="Pin the base image")
+    user.run("reindex")
+
+
+def statuses(user):
+    return {note["id"]: note["status"] for note in user.json("list", "--all")}
+
+
+def test_a_dry_run_lists_clusters_and_calls_no_model(user, twins, fake_model):
+    assert user.json("synthesize", "--dry-run")["clusters"] == [["a", "b"]]
+    assert fake_model.calls == []
+
+
+def test_a_merge_supersedes_its_sources_and_one_undo_reverses_it(user, twins, fake_model):
+    fake_model.answers(MERGED)
+    before = files_under(user.home.documents)
+    report = user.json("synthesize")
+    [merged] = [note["id"] for note in report["notes"]]
+    assert "Use a key." in fake_model.calls[0]["stdin"]
+    assert statuses(user) == {"a": "superseded", "b": "superseded", "c": "live", "d": "live",
+                              merged: "live"}  # fmt: skip
+    text = user.run("show", merged).stdout
+    assert "personal: true" in text
+    assert "hooks/*.py" in text
+    assert user.json("why", merged)["runs"][0]["cost_usd"] == 0.004
+
+    user.run("undo", report["run"][:8])
+
+    assert files_under(user.home.documents) == before
+    user.run("replay")
+    user.run("verify")
+    assert len(fake_model.calls) == 1
+
+
+def test_a_cluster_that_the_model_keeps_apart_is_not_paid_for_again(user, twins, fake_model):
+    fake_model.answers({"merge": False})
+    for _ in range(2):
+        assert user.json("synthesize")["notes"] == []
+    assert len(fake_model.calls) == 1
+
+
+def test_a_source_edited_during_the_call_is_not_superseded(user, twins, fake_model):
+    path = user.home.documents / "a.md"
+    fake_model.answers(MERGED, code=f"open({str(path)!r}, 'a').write('More.')")
+    assert user.json("synthesize")["notes"] == []
+    assert set(statuses(user).values()) == {"live"}
+
+
+def test_a_failure_changes_nothing_and_exits_one(user, twins, fake_model):
+    fake_model.answers({"title": "", "body": ""})
+    assert "empty" in user.json("synthesize", code=1)["error"]
+    assert set(statuses(user).values()) == {"live"}
+
+
+def test_the_job_takes_a_queued_group_but_not_found_files(user, twins, fake_model, monkeypatch):
+    monkeypatch.setenv("REFLECT_SYNTHESIS_AUTO_THRESHOLD", "2")
+    fake_model.answers(MERGED)
+    with open_memory(user.home) as memory:
+        assert synthesis.job(memory) == "not due"
+        compress_queue.queue(memory, ["a", "d"], by="test")
+        assert synthesis.job(memory) == "merged 1 cluster"
+        assert compress_queue.pending(memory) == []
+    assert statuses(user)["d"] == "superseded"
+
+
+def test_the_job_is_due_a_week_after_a_lesson(user, memory):
+    curation.capture(memory, b"# A lesson", by="drain", session="one")
+    assert synthesis.job(memory) == "not due"
+    memory.clock = lambda: clock.now() + timedelta(days=8)
+    assert synthesis.job(memory) == "merged 0 clusters"
