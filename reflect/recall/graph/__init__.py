@@ -1,0 +1,1 @@
+"""Search through the entity graph: by neighbourhood (`local`) or by community (`global`)."""
