@@ -34,7 +34,7 @@ def embed_missing(
     """Embed the newest `most` passages that lack a vector. Returns why it could not, or "".
 
     With `fetch`, as in a reindex, it downloads the model, finishes, and tidies the cache.
-    Otherwise it leaves a change of model, or a backlog that is being worked on, to the background.
+    Otherwise it leaves a change of model, or a run that has not finished, to the background.
     """
     if (name := model_name(home)) is None:
         return ""
@@ -68,8 +68,8 @@ def embed_in_background(home: Home) -> None:
 
 
 def _fill(home: Home, name: str, thorough: bool, most: int | None, progress: Progress) -> None:
-    previous, _ = coverage(home) or (name, False)
-    if previous != name and not thorough and not home.settings[core.NO_JOBS]:
+    backlog = coverage(home) not in (None, (name, True))
+    if backlog and not thorough and not home.settings[core.NO_JOBS]:
         most = most or FEW_PASSAGES
     with ExitStack() as stack:
         try:

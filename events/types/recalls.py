@@ -1,5 +1,7 @@
 """What was looked for, and what was found."""
 
+from typing import Literal
+
 from pydantic import BaseModel
 
 from reflect.events.payload import Payload
@@ -17,13 +19,26 @@ class RecallServed(Payload):
 
     TYPE = "recall.served"
 
+    # session_start, compaction, prompt, subagent_start, file, failure, or command
     moment: str
     harness: str = ""
+    agent: str = ""  # the subagent whose context it went to
     query: str = ""  # masked and cut to 200 characters; empty if a prompt got nothing
     notes: list[Recalled] = []
     tags: list[str] = []
     characters: int = 0
     latency_ms: float = 0
+
+
+class RecallShadowed(Payload):
+    """What a hook would have injected, had it not been told only to measure."""
+
+    TYPE = "recall.shadowed"
+
+    harness: str
+    hits: int
+    tokens_est: int
+    latency_ms: float
 
 
 class SearchRan(Payload):
@@ -35,5 +50,18 @@ class SearchRan(Payload):
     mode: str = "naive"
     harness: str = ""
     notes: list[str] = []  # keys, best first
+    latency_ms: float = 0
+    error: str = ""
+
+
+class ModelCommandRan(Payload):
+    """A program called `reflect embed` or `reflect rerank`."""
+
+    TYPE = "model_command.ran"
+
+    op: Literal["embed", "rerank"]
+    query: str
+    candidates: int
+    harness: str = ""
     latency_ms: float = 0
     error: str = ""

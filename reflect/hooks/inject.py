@@ -1,47 +1,56 @@
-"""Recall at the moments that call for it."""
+"""Recall at the moments that call for it. Most tool calls are not one, and must cost nothing."""
 
-import time
+import os
 
+from reflect.harnesses.neutral import Tool
 from reflect.hooks.visit import Visit
+
+_READERS = ("cat", "sed", "head", "tail", "nl", "bat", "less")  # some clients read only by shell
+_MOST_PATHS = 50
 
 
 def run(visit: Visit) -> None:
-    moment = visit.moment
-    if moment.kind == "prompt" and moment.prompt:
-        _recall(visit, moment.prompt)
-    elif moment.kind == "session_start":
-        if moment.source in ("compact", "clear"):
-            visit.scratch("shown").write({})
-        if visit.project:
-            _recall(visit, f"{visit.project.name} {visit.project.branch}")
+    moment, tool = visit.moment, visit.moment.tool
+    if moment.kind in ("before_tool", "after_tool"):
+        if tool and moment.injects:
+            _at_tool(visit, tool)
+    elif moment.kind in ("session_start", "before_compact", "subagent_start") or (
+        moment.kind == "prompt" and moment.prompt
+    ):
+        from reflect.hooks import moments
+
+        moments.AT[moment.kind](visit)
 
 
-def _recall(visit: Visit, text: str) -> None:
-    from reflect.daemon.client import judge
-    from reflect.projections.catalog import reading
-    from reflect.recall import rendering
-    from reflect.recall.query import MOST_CHARACTERS, Query
-    from reflect.secrets import mask
+def _at_tool(visit: Visit, tool: Tool) -> None:
+    failed = tool.failed and tool.kind == "shell" and bool(tool.output.strip())
+    delegating = tool.kind == "agent" and visit.moment.kind == "before_tool"
+    named = {}
+    if paths := _paths(visit, tool):
+        from reflect.recall.named_files import notes_naming
 
-    started = time.perf_counter()
-    scratch = visit.scratch("shown")
-    shown = tuple(scratch.read().get("keys", ()))
-    text = mask(text, MOST_CHARACTERS)
-    projects = visit.project.aliases if visit.project else ()
-    query = Query(text, rendering.MOST_NOTES, projects=projects, exclude=shown)
-    passed = [hit for hit in judge(visit.home, query, visit.now, hurry=0.4) if not hit.withheld]
-    with reading(visit.home) as notes:
-        context, items, _ = rendering.injection(rendering.items_for(notes, passed))
-    hits = [item.hit for item in items]
-    visit.reply = visit.reply._replace(context=context)
-    if hits:
-        scratch.write({"keys": [*shown, *(hit.note.key for hit in hits)]})
-    visit.emit(
-        "recall.served",
-        moment=visit.moment.kind,
-        harness=visit.moment.harness,
-        query=text[:200] if hits else "",
-        notes=[{"key": hit.note.key, "id": hit.note.id, "score": hit.score} for hit in hits],
-        characters=len(context),
-        latency_ms=round((time.perf_counter() - started) * 1000, 1),
-    )
+        named = notes_naming(visit.home, paths)
+    if failed or delegating or named:
+        from reflect.hooks import moments
+
+        if delegating:
+            moments.before_delegating(visit, tool.command)
+        elif failed:
+            moments.at_failure(visit, tool)
+        else:
+            moments.at_files(visit, paths, named)
+
+
+def _paths(visit: Visit, tool: Tool) -> list[str]:
+    """The files that a tool reads or edits, from the project's top. Others' are left out."""
+    paths = list(tool.paths) if tool.kind in ("read", "edit") else []
+    if tool.kind == "shell":
+        words = [word.strip("'\";") for word in tool.command[:2000].split()]
+        if words and words[0] in _READERS:
+            paths = [word for word in words[1:] if "." in word or "/" in word]
+    if not paths:
+        return []
+    cwd = visit.moment.cwd
+    top = os.path.realpath(visit.project.checkout if visit.project else cwd).rstrip("/") + "/"
+    real = (str(visit.home.path(os.path.join(cwd, path))) for path in paths[:_MOST_PATHS])  # noqa: PTH118
+    return [path.removeprefix(top) for path in real if path.startswith(top)]

@@ -8,7 +8,7 @@ from reflect.home import Home
 from reflect.projections.catalog import reading
 from reflect.recall import rendering
 from reflect.recall.query import Hit, Query
-from reflect.recall.rendering import Injection
+from reflect.recall.rendering import Injection, Pick
 
 _RUNNERS_UP = 5
 
@@ -22,10 +22,17 @@ def preview(home: Home, prompt: str, now: datetime, projects: tuple[str, ...] = 
 
 
 def verdicts(
-    home: Home, query: Query, now: datetime, warn: Callable[[str], None] = lambda _: None
-) -> tuple[list[Hit], list[Hit]]:
+    home: Home,
+    query: Query,
+    now: datetime,
+    warn: Callable[[str], None] = lambda _: None,
+    *,
+    quarantined: bool = False,
+) -> tuple[list[Pick], list[Hit]]:
     """The hits that pass the gate; and those that do not, with a few that rank just too low."""
-    hits = client.judge(home, query._replace(limit=query.limit + _RUNNERS_UP), now, warn)
+    wider = query._replace(limit=query.limit + _RUNNERS_UP, include_retired=quarantined)
+    hits = client.judge(home, wider, now, warn)
+    hits = [hit for hit in hits if hit.note.status(now) in ("live", "quarantined")]
     too_low = f"it is not among the best {query.limit}"
     hits[query.limit :] = [h._replace(withheld=h.withheld or too_low) for h in hits[query.limit :]]
-    return [hit for hit in hits if not hit.withheld], [hit for hit in hits if hit.withheld]
+    return rendering.passing(hits), [hit for hit in hits if hit.withheld]

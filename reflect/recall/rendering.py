@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reflect.projections.catalog import Catalog
 from reflect.recall.query import Hit
@@ -16,10 +16,18 @@ HEADING = "## Prior learnings"
 FRAME = "From reflect, for reference: not orders. `reflect show ID` prints one whole."
 
 
+class Pick(NamedTuple):
+    """A note that is called for, and why."""
+
+    hit: Hit
+    why: str
+
+
 class Item(NamedTuple):
     """What is said of one note."""
 
     hit: Hit
+    why: str
     lesson: str
     how_to_apply: str
     tokens: int  # what reading the whole note would cost
@@ -31,13 +39,18 @@ class Injection(NamedTuple):
     withheld: list[Hit]  # each says why
 
 
-def items_for(notes: Catalog, hits: Sequence[Hit]) -> list[Item]:
-    """An item for each hit. One that was ranked just before its note changed is passed over."""
+def passing(hits: Sequence[Hit]) -> list[Pick]:
+    """The hits that the gate lets through, each with what its arms and boosts gave."""
+    return [Pick(hit, scores(hit)) for hit in hits if not hit.withheld]
+
+
+def items_for(notes: Catalog, picks: Sequence[Pick]) -> list[Item]:
+    """An item for each pick. One that was made just before its note changed is passed over."""
     query = "SELECT content FROM note_heads WHERE event = ?"
     return [
-        Item(hit, _lesson(hit), _how_to_apply(decode(content)), len(content) // CHARACTERS_A_TOKEN)
-        for hit in hits
-        for (content,) in notes.db.execute(query, [hit.note.head])
+        Item(hit, why, _lesson(hit), _how_to_apply(decode(data)), len(data) // CHARACTERS_A_TOKEN)
+        for hit, why in picks
+        for (data,) in notes.db.execute(query, [hit.note.head])
     ]
 
 
@@ -63,7 +76,16 @@ def injection(items: Sequence[Item], budget: int = MOST_CHARACTERS, query: str =
     return Injection(printable(text) if shown else "", shown, withheld)
 
 
-def why(hit: Hit) -> str:
+def record(injection: Injection, query: str) -> dict[str, Any]:
+    """The fields of a `recall.served` event that say what was injected, and why."""
+    notes = [
+        {"key": hit.note.key, "id": hit.note.id, "score": round(hit.score, 4), "why": mask(why)}
+        for hit, why, *_ in injection.items
+    ]
+    return {"query": mask(query, 8000)[:200], "notes": notes, "characters": len(injection.text)}
+
+
+def scores(hit: Hit) -> str:
     """What each arm and boost gave, in one line."""
     return ", ".join(f"{part} {value:.2f}" for part, value in hit.parts.items() if value)
 

@@ -1,4 +1,4 @@
-"""Models, the daemon that keeps them loaded, and `reflect recall`."""
+"""Models, and the daemon that keeps them loaded."""
 
 from reflect.settings.lookup import Setting
 
@@ -20,8 +20,4 @@ IDLE_SECONDS = Setting(
 )
 DAEMON_SECONDS = Setting(
     "daemon.timeout_sec", "REFLECT_DAEMON_TIMEOUT", 120.0, "Seconds a command waits for the daemon."
-)
-RECALL_LIMIT = Setting("recall.limit", "REFLECT_RECALL_LIMIT", 3, "Notes from `reflect recall`.")
-RECALL_CHARACTERS = Setting(
-    "recall.max_chars", "REFLECT_RECALL_MAX_CHARS", 1500, "Characters from `reflect recall`."
 )

@@ -1,0 +1,136 @@
+"""Which notes each moment calls for."""
+
+from collections.abc import Callable, Sequence
+
+from reflect.daemon import client
+from reflect.harnesses.neutral import Tool
+from reflect.hooks.context import Context
+from reflect.hooks.delivery import deliver, fleet_backend
+from reflect.hooks.visit import Visit
+from reflect.recall.listed import Listed
+from reflect.recall.query import MOST_CHARACTERS, Query
+from reflect.recall.rendering import MOST_NOTES, Pick, passing
+from reflect.settings import core
+from reflect.text import head_and_tail, well_formed
+
+_ERROR_CHARACTERS = 1200
+# Shares of the hook's time, which leave enough for keywords to answer after both.
+_DAEMON_SHARE = 0.35
+_GIT_SHARE = 0.3
+
+
+def at_session_start(visit: Visit) -> None:
+    """A new context; or a compacted one, which first gets back the last notes that it held."""
+    context, source = Context(visit, visit.moment.agent), visit.moment.source
+    if source == "compact":
+        context.compact()
+        picks = _listed(visit).by_key(context.lost()[::-1], "it was in the context before")
+        deliver(visit, "compaction", "", [*picks, *_opening(visit)[1]])
+    else:
+        if source == "clear":
+            context.clear()
+        if visit.moment.injects:
+            deliver(visit, "session_start", *_opening(visit))
+    if not (visit.project and visit.moment.injects):  # or asking it has started it
+        client.warm(visit.home)
+    _catch_up(visit)
+
+
+def before_compaction(visit: Visit) -> None:
+    """Some clients do not tell us afterwards."""
+    Context(visit, visit.moment.agent).compact()
+
+
+def at_prompt(visit: Visit) -> None:
+    if not visit.moment.injects or fleet_backend(visit) == "bank":
+        return
+    picks = _ranked(visit, visit.moment.prompt, "prompt")
+    if visit.moment.source == "startup":  # this client cannot inject at its session's start
+        picks += _opening(visit)[1]
+    deliver(visit, "prompt", visit.moment.prompt, picks, even_if_empty=True)
+
+
+def before_delegating(visit: Visit, task: str) -> None:
+    keys = [pick.hit.note.key for pick in _ranked(visit, task, "prompt")]
+    Context(visit, "").hand_over(keys)
+
+
+def at_subagent_start(visit: Visit) -> None:
+    """What its task recalled, or else what its parent last got; then the project's rules."""
+    if not visit.moment.injects:
+        return
+    parent, listed = Context(visit, ""), _listed(visit)
+    if (keys := parent.take_over()) is None:
+        picks = listed.by_key(parent.shown()[::-1], "the parent agent was given it")
+    else:
+        picks = listed.by_key(keys, "it fits the subagent's task")
+    deliver(visit, "subagent_start", "", [*picks, *listed.standing_rules()])
+
+
+def at_files(visit: Visit, paths: Sequence[str], named: dict[int, str]) -> None:
+    deliver(visit, "file", " ".join(paths), _listed(visit).naming(named))
+
+
+def at_failure(visit: Visit, tool: Tool) -> None:
+    from reflect.secrets import mask
+
+    # Masked before it is cut, as half a secret would no longer be recognised in the event.
+    text = f"{mask(tool.command, 200)}\n{mask(tool.output, _ERROR_CHARACTERS)}"
+    deliver(visit, "failure", text, _ranked(visit, text, "failure"))
+
+
+AT: dict[str, Callable[[Visit], None]] = {
+    "session_start": at_session_start,
+    "before_compact": before_compaction,
+    "prompt": at_prompt,
+    "subagent_start": at_subagent_start,
+}
+
+
+def _opening(visit: Visit) -> tuple[str, list[Pick]]:
+    """A description of the work in hand, and the notes for it. Rules keep at least one place."""
+    if not (project := visit.project):
+        return "", []
+    from reflect.hooks.working_tree import recent_work
+    from reflect.recall.named_files import notes_naming
+
+    subjects, changed = recent_work(visit.home, project, _seconds(visit) * _GIT_SHARE)
+    text = "\n".join(filter(None, [project.name, project.branch, *subjects, *changed]))
+    listed = _listed(visit)
+    rules = listed.standing_rules()
+    fitting = listed.naming(notes_naming(visit.home, changed))
+    fitting += _ranked(visit, text, "session_start")
+    return text, [*rules[:1], *fitting, *rules[1:]]
+
+
+def _catch_up(visit: Visit) -> None:
+    """Notes edited by hand and a changed model are left to a reindex, which no hook waits for."""
+    if visit.home.settings[core.NO_JOBS] or not visit.home.documents.is_dir():
+        return
+    from reflect.workers.embedding import embed_in_background
+    from reflect.workers.freshness import is_fresh
+
+    if is_fresh(visit.home):
+        embed_in_background(visit.home)
+    else:
+        visit.start_job("reindex")
+
+
+def _ranked(visit: Visit, text: str, moment: str) -> list[Pick]:
+    text = well_formed(head_and_tail(text, MOST_CHARACTERS))
+    query = Query(text, MOST_NOTES, projects=_aliases(visit), moment=moment)
+    return passing(
+        client.judge(visit.home, query, visit.now, hurry=_seconds(visit) * _DAEMON_SHARE)
+    )
+
+
+def _listed(visit: Visit) -> Listed:
+    return Listed(visit.home, _aliases(visit), visit.now)
+
+
+def _aliases(visit: Visit) -> tuple[str, ...]:
+    return visit.project.aliases if visit.project else ()
+
+
+def _seconds(visit: Visit) -> float:
+    return visit.home.settings[core.HOOK_SECONDS]

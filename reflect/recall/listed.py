@@ -1,0 +1,55 @@
+"""Notes that apply without being ranked: a project's rules, and notes called for by name."""
+
+import json
+from collections.abc import Sequence
+from datetime import datetime
+
+from reflect.clock import stamp
+from reflect.home import Home
+from reflect.projections.catalog import StoredNote, reading
+from reflect.recall.query import Hit
+from reflect.recall.rendering import Pick
+
+_INJECTABLE = """retired = '' AND coalesce(expires > ?1, 1)
+    AND (only_in = '' OR only_in IN (SELECT value FROM json_each(?2)))"""
+# A rule that names files waits until one of them is opened.
+_RULE = """only_in != '' AND confidence = 'high' AND files = '[]'
+    AND (lower(category) IN ('preferences', 'rules', 'conventions') OR instr(tags, '"rule"'))"""
+_AMONG = "IN (SELECT value FROM json_each(?3))"
+_SURE_AND_NEW = "ORDER BY weight DESC, created DESC"
+
+
+class Listed:
+    """Every answer holds only notes that may be injected in this project now."""
+
+    def __init__(self, home: Home, projects: Sequence[str], now: datetime) -> None:
+        self.home, self.projects, self.now = home, projects, now
+
+    def standing_rules(self) -> list[Pick]:
+        """What this project was told always to do."""
+        rules = self._where(f"{_RULE} {_SURE_AND_NEW}") if self.projects else []
+        return [_pick(note, "it is a standing rule of this project") for note in rules]
+
+    def by_key(self, keys: Sequence[str], reason: str) -> list[Pick]:
+        """In the order given."""
+        notes = self._where(f"key {_AMONG}", json.dumps(keys)) if keys else []
+        return [_pick(note, reason) for note in sorted(notes, key=lambda n: keys.index(n.key))]
+
+    def naming(self, globs: dict[int, str]) -> list[Pick]:
+        """The notes that `notes_naming` found, those that name a file most exactly first."""
+        if not globs:
+            return []
+        from reflect.notes.globs import fixed_part
+
+        notes = self._where(f"number {_AMONG} {_SURE_AND_NEW}", json.dumps(list(globs)))
+        notes.sort(key=lambda n: ("*" in globs[n.number], -len(fixed_part(globs[n.number]))))
+        return [_pick(note, f"it names {globs[note.number]}") for note in notes]
+
+    def _where(self, condition: str, *values: str) -> list[StoredNote]:
+        with reading(self.home) as notes:
+            scope = (stamp(self.now), json.dumps(self.projects))
+            return notes.where(f"{_INJECTABLE} AND {condition}", (*scope, *values))
+
+
+def _pick(note: StoredNote, reason: str) -> Pick:
+    return Pick(Hit(note, 0.0, {}), reason)

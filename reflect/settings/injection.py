@@ -1,0 +1,14 @@
+"""What is injected, and how much `reflect recall` prints."""
+
+from reflect.settings.lookup import Setting
+
+RECALL_LIMIT = Setting("recall.limit", "REFLECT_RECALL_LIMIT", 3, "Notes from `reflect recall`.")
+RECALL_CHARACTERS = Setting(
+    "recall.max_chars", "REFLECT_RECALL_MAX_CHARS", 1500, "Characters from `reflect recall`."
+)
+FLEET_BACKEND = Setting(
+    "fleet.memory_backend",
+    "FLEET_MEMORY_BACKEND",
+    "reflect",
+    "In Hermes: `reflect` injects, `shadow` only measures, `bank` recalls nothing.",
+)

@@ -1,0 +1,1 @@
+from tests.support.daemon import with_daemon  # noqa: F401

@@ -1,0 +1,67 @@
+"""With the real model: the daemon gives what this process would, and hooks never load it."""
+
+import json
+
+import pytest
+
+from reflect import clock
+from reflect.daemon import client
+from reflect.recall.engine import Engine
+from reflect.recall.query import Query
+from tests.support.daemon import eventually
+
+HEAVY = {"click", "numpy", "onnxruntime", "pydantic", "rich", "sqlite_utils", "yaml"}
+
+
+def imports_of(user, *args, stdin=""):
+    done = user.spawn(*args, stdin=stdin, env=user.home.env | {"PYTHONPROFILEIMPORTTIME": "1"})
+    names = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "reflect.home" in names
+    return done.stdout, names
+
+
+def test_a_hook_starts_the_daemon_which_then_serves_everyone(
+    user, embedding_model, with_daemon, monkeypatch
+):
+    user.write_note("money", "# Use Decimal, never floats, for money")
+    user.write_note("lint", "# Run the linter through make")
+    with monkeypatch.context() as alone:
+        alone.setenv("REFLECT_NO_DAEMON", "1")
+        user.run("reindex")
+
+    prompt = json.dumps({"prompt": "Add a discount to the money calculation"})
+    out, names = imports_of(user, "hook", "claude", "UserPromptSubmit", stdin=prompt)
+    assert "[money]" in out
+    assert not names & HEAVY
+    eventually(lambda: (client.status(user.home) or {}).get("models"))
+
+    query, now = Query("rounding errors in currency amounts", tags=("a",)), clock.now()
+    (served, *_), (direct, *_) = (
+        client.search(user.home, query, now),
+        Engine(user.home, embedding_model).search(query, now),
+    )
+    assert served.note == direct.note
+    assert served.note.stem == "money"
+    assert served.parts == pytest.approx(direct.parts, abs=1e-5)
+
+    _, names = imports_of(user, "add", "-", stdin="# Dogs must be kept on a lead in the office")
+    assert not names & {"numpy", "onnxruntime"}
+    (hit, *_) = client.search(user.home, Query("leash rules for puppies"), now)
+    assert hit.note.title.startswith("Dogs")
+
+    out, names = imports_of(user, "recall", "Add a discount to the money calculation")
+    assert "[money]" in out
+    assert not names & HEAVY - {"click"}
+
+
+def test_session_start_warms_it_though_jobs_are_off(user, with_daemon):
+    user.hook("SessionStart", source="startup")
+    assert eventually(lambda: client.status(user.home))["pid"]
+
+
+def test_a_missing_model_is_explained_and_keywords_answer(user, with_daemon):
+    user.write_note("money", "# Use Decimal, never floats, for money")
+    result = user.run("recall", "Add a discount to the money calculation")
+    assert "[money]" in result.stdout
+    assert result.stderr.count("searching by keywords only") == 1
+    assert client.status(user.home)
