@@ -6,7 +6,7 @@ from pathlib import Path
 from reflect.files import read_if_present
 from reflect.workers.adapters.settings_file import Change
 
-BUNDLE = Path(str(files("reflect.plugin").joinpath("skills"))).parent
+BUNDLE = Path(str(files("reflect.plugin")))
 _MARK = b"installed-by: reflect"
 
 
