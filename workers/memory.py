@@ -19,6 +19,10 @@ from reflect.home import Home
 from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
 from reflect.secrets import mask
+from reflect.workers import qmd
+from reflect.workers.upgrade import state_files
+from reflect.workers.upgrade.due import shared_files
+from reflect.workers.upgrade.run import keep_up
 from reflect.workers.note_files import write_notes
 from reflect.workers.publish import publish
 from reflect.workers.scan import Missing, Scan
@@ -34,8 +38,11 @@ class Memory:
     Read through `notes` and `state`, and write with `append`. Change notes only inside `editing`.
     """
 
-    def __init__(self, home: Home, log: Log, clock: clocks.Clock, warn: Warn) -> None:
+    def __init__(
+        self, home: Home, log: Log, clock: clocks.Clock, warn: Warn, tell: Warn | None = None
+    ) -> None:
         self.home, self.log, self.clock, self.warn = home, log, clock, warn
+        self.tell = tell or warn  # news that is no fault
         self.kb = log.register_kb(home.kb)
         self.ledger = FileLedger(log.db, self.kb)
         self.kb_views = Views(home.kb_views, "kb", self.kb)
@@ -125,9 +132,10 @@ class Memory:
             yield
 
     def publish(self, *, everything: bool = False) -> None:
+        state_files.take_in(self, shared_files(self.home))
         self.catch_up()
         for views in (self.kb_views, self.state_views):
-            publish(self.home, views, everything=everything)
+            publish(self.home, views, everything=everything, log=self.log)
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
@@ -158,12 +166,23 @@ class Memory:
 
 @contextmanager
 def open_memory(
-    home: Home, *, clock: clocks.Clock = clocks.now, warn: Warn = lambda _: None
+    home: Home,
+    *,
+    clock: clocks.Clock = clocks.now,
+    warn: Warn = lambda _: None,
+    tell: Warn | None = None,
 ) -> Iterator[Memory]:
-    """Open for writing, caught up with the log. Projected files are written on the way out."""
+    """Open for writing, caught up with the log and with whatever reflect-kb 0.3 has written.
+
+    Projected files are written on the way out.
+    """
     with ExitStack() as stack:
         log = stack.enter_context(Log.open(home.log))
-        memory = stack.enter_context(closing(Memory(home, log, clock, warn)))
+        memory = stack.enter_context(closing(Memory(home, log, clock, warn, tell)))
+        opened_at = log.head()
         memory.catch_up()
+        keep_up(memory)
         yield memory
         memory.publish()
+        if log.last("note.*", after=opened_at, kb=memory.kb):
+            qmd.refresh_later(home)

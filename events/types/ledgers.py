@@ -1,0 +1,31 @@
+"""Lines of `metrics.jsonl` and `drain-cost.jsonl` that no other event stands for."""
+
+from typing import Any
+
+from reflect.events.payload import Payload
+
+
+class MetricRecorded(Payload):
+    """A measurement, such as of `rerank` or `embed`. Text in `values` is masked already."""
+
+    TYPE = "metric.recorded"
+
+    op: str
+    harness: str = ""
+    values: dict[str, Any] = {}
+
+
+class ImportedLine(Payload):
+    record: dict[str, Any]
+
+
+class MetricImported(ImportedLine):
+    """A line that another program wrote to `metrics.jsonl`."""
+
+    TYPE = "metric.imported"
+
+
+class CostImported(ImportedLine):
+    """A line that another program wrote to `drain-cost.jsonl`."""
+
+    TYPE = "cost.imported"

@@ -1,0 +1,90 @@
+"""One line for each recall, search and measurement, in `metrics.jsonl`."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from pathlib import Path
+from typing import get_args
+
+from reflect.events.database import has_table
+from reflect.events.envelope import Event
+from reflect.events.payload import Payload
+from reflect.events.types.ledgers import MetricImported, MetricRecorded
+from reflect.events.types.recalls import RecallServed, SearchRan
+from reflect.harnesses.neutral import Kind
+from reflect.home import Home
+from reflect.projections import journal
+from reflect.projections.journal import OWN_MARK, Journal, Lines, Record
+
+FOLLOWUP_SECONDS = 30.0
+_HOOK_MOMENTS = frozenset(get_args(Kind))
+
+
+class Metrics(Journal):
+    name = "metrics"
+    scope = "kb"
+    follows = ("metric.*", "recall.served", "search.ran")
+    tables = ("metrics", "last_searches")
+    schema = f"""{journal.schema_for("metrics")}
+    CREATE TABLE last_searches (session TEXT PRIMARY KEY, at TEXT, notes TEXT) WITHOUT ROWID;
+    """
+    most_bytes = 10 * 2**20
+
+    def apply(self, event: Event, payload: Payload) -> None:
+        if isinstance(payload, MetricImported):
+            self.add(payload.record)
+        elif isinstance(payload, MetricRecorded):
+            self._add(event, payload.op, payload.harness, payload.values)
+        elif isinstance(payload, RecallServed):
+            keys = [note.key for note in payload.notes]
+            values = {"query": payload.query, "hits": len(keys), "latency_ms": payload.latency_ms}
+            values |= {"tags": payload.tags, "moment": payload.moment}
+            if payload.moment not in _HOOK_MOMENTS:
+                values |= self._followup(event, keys)
+            self._add(event, "recall", payload.harness, values)
+        elif isinstance(payload, SearchRan):
+            values = {"query": payload.query, "mode": payload.mode, "hits": len(payload.notes)}
+            values |= {"latency_ms": payload.latency_ms}
+            rest = {"error": payload.error} if payload.error else self._followup(event, payload.notes)
+            self._add(event, "search", payload.harness, values | rest)
+
+    def _add(self, event: Event, op: str, harness: str, values: Mapping[str, object]) -> None:
+        head = {"ts": journal.offset_time(event.at), "op": op, "harness": harness or "other"}
+        self.add({**head, **values, OWN_MARK: event.id})
+
+    def _followup(self, event: Event, notes: list[str]) -> Record:
+        """A follow-up comes soon after another search in its session, and shares no result."""
+        if not event.session:
+            return {}
+        query = "SELECT at, notes FROM last_searches WHERE session = ?"
+        followup = False
+        for at, before in self.db.execute(query, [event.session]).fetchall():
+            gap = (datetime.fromisoformat(event.at) - datetime.fromisoformat(at)).total_seconds()
+            followup = 0 <= gap <= FOLLOWUP_SECONDS and set(notes).isdisjoint(json.loads(before))
+        self.insert("last_searches", session=event.session, at=event.at, notes=json.dumps(notes))
+        return {"session_id": event.session, "followup": followup, "window_seconds": FOLLOWUP_SECONDS}
+
+    def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
+        """The current file and the one rotated last. Older ones are the person's to delete."""
+        if (end := self.end()) is None:
+            return {}
+        part = end[0]
+        rotated = {home.kb / self._rotated_name(part): Lines(self.db, "metrics", part - 1)}
+        return (rotated if part else {}) | {home.kb / "metrics.jsonl": Lines(self.db, "metrics", part)}
+
+    def _rotated_name(self, successor: int) -> str:
+        query = "SELECT line FROM metrics WHERE part = ? ORDER BY size LIMIT 1"
+        first = json.loads(self.db.execute(query, [successor]).fetchone()[0])
+        digits = re.sub(r"[^0-9]", "", str(first.get("ts")))[:14].ljust(14, "0")
+        return f"metrics-{digits[:8]}T{digits[8:]}Z.jsonl.bak"
+
+
+def records(db: sqlite3.Connection, having: str = "") -> Iterator[Record]:
+    """Every record of a knowledge base, rotated ones too."""
+    return journal.stored(db, "metrics", having) if has_table(db, "metrics") else iter(())
+
+
+def count_errors(db: sqlite3.Connection) -> int:
+    return sum(bool(record.get("error")) for record in records(db, '"error"'))
