@@ -55,7 +55,9 @@ class Fleet(Projection):
 
     def _render(self) -> bytes:
         keys = ("doc_id", "count", "first_seen", "last_seen")
-        entries = {hash: dict(zip(keys, row, strict=True)) for hash, row in tallies(self.db).items()}
+        entries = {
+            hash: dict(zip(keys, row, strict=True)) for hash, row in tallies(self.db).items()
+        }
         return json.dumps({"version": 1, "entries": entries}, indent=2).encode()
 
 

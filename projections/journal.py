@@ -49,7 +49,9 @@ class Lines:
 
     def _from(self, size: int) -> bytes:
         query = f"SELECT line FROM {self.table} WHERE part = ? AND size > ? ORDER BY size"
-        return "".join(f"{line}\n" for (line,) in self.db.execute(query, [self.part, size])).encode()
+        return "".join(
+            f"{line}\n" for (line,) in self.db.execute(query, [self.part, size])
+        ).encode()
 
 
 class Journal(Projection):

@@ -47,7 +47,9 @@ class Metrics(Journal):
         elif isinstance(payload, SearchRan):
             values = {"query": payload.query, "mode": payload.mode, "hits": len(payload.notes)}
             values |= {"latency_ms": payload.latency_ms}
-            rest = {"error": payload.error} if payload.error else self._followup(event, payload.notes)
+            rest = (
+                {"error": payload.error} if payload.error else self._followup(event, payload.notes)
+            )
             self._add(event, "search", payload.harness, values | rest)
 
     def _add(self, event: Event, op: str, harness: str, values: Mapping[str, object]) -> None:
@@ -64,7 +66,11 @@ class Metrics(Journal):
             gap = (datetime.fromisoformat(event.at) - datetime.fromisoformat(at)).total_seconds()
             followup = 0 <= gap <= FOLLOWUP_SECONDS and set(notes).isdisjoint(json.loads(before))
         self.insert("last_searches", session=event.session, at=event.at, notes=json.dumps(notes))
-        return {"session_id": event.session, "followup": followup, "window_seconds": FOLLOWUP_SECONDS}
+        return {
+            "session_id": event.session,
+            "followup": followup,
+            "window_seconds": FOLLOWUP_SECONDS,
+        }
 
     def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
         """The current file and the one rotated last. Older ones are the person's to delete."""
@@ -72,7 +78,9 @@ class Metrics(Journal):
             return {}
         part = end[0]
         rotated = {home.kb / self._rotated_name(part): Lines(self.db, "metrics", part - 1)}
-        return (rotated if part else {}) | {home.kb / "metrics.jsonl": Lines(self.db, "metrics", part)}
+        return (rotated if part else {}) | {
+            home.kb / "metrics.jsonl": Lines(self.db, "metrics", part)
+        }
 
     def _rotated_name(self, successor: int) -> str:
         query = "SELECT line FROM metrics WHERE part = ? ORDER BY size LIMIT 1"

@@ -20,12 +20,12 @@ from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
 from reflect.secrets import mask
 from reflect.workers import qmd
-from reflect.workers.upgrade import state_files
-from reflect.workers.upgrade.due import shared_files
-from reflect.workers.upgrade.run import keep_up
 from reflect.workers.note_files import write_notes
 from reflect.workers.publish import publish
 from reflect.workers.scan import Missing, Scan
+from reflect.workers.upgrade import state_files
+from reflect.workers.upgrade.due import shared_files
+from reflect.workers.upgrade.run import keep_up
 
 Warn = Callable[[str], None]
 

@@ -32,7 +32,11 @@ def copy_stray_hook_notes(memory: Memory) -> int:
 
 
 def copy_notes(
-    memory: Memory, kb: Path, project: str = "", starting: tuple[str, ...] = ("",), by: str = "upgrade"
+    memory: Memory,
+    kb: Path,
+    project: str = "",
+    starting: tuple[str, ...] = ("",),
+    by: str = "upgrade",
 ) -> int:
     """Copy each note once, into the same place and with its sidecar; return how many were new."""
     copied = 0
@@ -85,6 +89,8 @@ def _free_name(memory: Memory, path: Path, content: bytes) -> str | None:
     for file in (path.name, f"{path.stem[:60]}-{digest(content)[:6]}{path.suffix}"):
         if not (known := memory.notes.where("file = ?", [file])):
             return file
-        if any(memory.notes.revision(note).content in (content, path.read_bytes()) for note in known):
+        if any(
+            memory.notes.revision(note).content in (content, path.read_bytes()) for note in known
+        ):
             break
     return None

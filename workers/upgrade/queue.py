@@ -1,12 +1,12 @@
 """The queue of reflect-kb 0.3, which stays its own for as long as its drain is installed."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reflect.errors import ReflectError
 from reflect.events.envelope import Draft
 from reflect.events.types.drain import TranscriptQueued
 from reflect.files import read_if_present
@@ -21,12 +21,6 @@ from reflect.workers.upgrade.state_files import stable_id, take_in_file
 
 if TYPE_CHECKING:
     from reflect.workers.memory import Memory
-
-# Its drain is a shell script, started by a timer or by a client's hook.
-_SCRIPT = re.compile(r"reflect[^\"\n<]{0,200}drain[\w-]{0,20}\.sh")
-_STARTERS = (".claude/settings.json", ".codex/hooks.json", ".copilot/hooks/*.json")
-_TIMER = "Library/LaunchAgents/com.reflect.drain.plist"
-_PLUGIN_SCRIPTS = ".claude/plugins/cache/*/reflect/*/**/*drain*.sh"
 
 
 def take_in(memory: "Memory") -> int:
@@ -61,30 +55,23 @@ def _entries(memory: "Memory", path: Path) -> Iterator[Draft]:
         )
 
 
-def old_drain(home: Home) -> Path | None:
-    """The file that shows that the drain of 0.3 is installed or running."""
+def old_drain(home: Home) -> str:
+    """What shows that the drain of 0.3 is installed or running, or ""."""
+    from reflect.workers.adapters import legacy  # slow to import, and seldom needed
+    from reflect.workers.adapters.clients import ADAPTERS
+
+    signs = [str(timer) for timer in legacy.timers(home)]
+    for adapter in ADAPTERS.values():
+        with suppress(ReflectError):  # a client cannot run hooks from unreadable settings either
+            signs += adapter(home).leftovers()
     if _is_alive(lock := home.state / "drain.lock.d" / "pid"):
-        return lock
-    if (timer := home.user / _TIMER).exists() and "REFLECT_STATE_DIR" not in _text(timer):
-        return timer
-    for path in (path for glob in (*_STARTERS, _TIMER) for path in home.user.glob(glob)):
-        if _SCRIPT.search(_text(path)):
-            return path
-    # An uninstalled plugin stays in the cache for a while.
-    installed = _text(home.user / ".claude" / "plugins" / "installed_plugins.json")
-    for script in home.user.glob(_PLUGIN_SCRIPTS):
-        if not installed or "/".join(script.relative_to(home.user).parts[3:6]) in installed:
-            return script
-    return None
+        signs.append(str(lock))
+    return next((sign for sign in signs if "drain" in sign or sign.startswith("the plugin")), "")
 
 
 def _is_alive(pid_file: Path) -> bool:
     with suppress(ValueError, OverflowError, OSError):
-        if (pid := int(_text(pid_file))) > 0:
+        if (pid := int(pid_file.read_bytes())) > 0:
             os.kill(pid, 0)
             return True
     return False
-
-
-def _text(path: Path) -> str:
-    return decode(read_if_present(path) or b"")

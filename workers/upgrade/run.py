@@ -85,7 +85,7 @@ def _owns_database(memory: "Memory") -> bool:
 
 
 def _wrote_to_usual_places(memory: "Memory") -> bool:
-    """Whether 0.3 ran with this state folder. Parts of it ignored the variables that move things."""
+    """Whether 0.3 ran with this state folder. Parts of it ignored every moved path."""
     backups = memory.home.state / state_files.BACKUPS
     in_state = (due.ERRORS, due.COSTS, due.QUEUE)
     return has_table(memory.log.db, "learnings") or any((backups / n).exists() for n in in_state)
