@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import click
+
+from reflect.cli.opening import writable
+from reflect.cli.output import format_option, say, say_json
+from reflect.home import Home
+from reflect.text import counted
+from reflect.workers.archives import export
+
+SECTION = "Share"
+
+
+@click.command("export")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--force", is_flag=True, help="Replace a file that is not an archive.")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, file: Path, force: bool, format: str) -> None:
+    """Write the knowledge base and its history to one file.
+
+    The file is gzipped JSON lines, or plain ones if its name ends in .jsonl. It holds personal
+    notes and past searches too: it is for backups and for your other machines.
+    """
+    with writable(home) as memory:
+        events = export(memory, file, force=force)
+    if format == "json":
+        say_json({"file": file.resolve(), "events": events})
+    else:
+        say(f"Exported {counted(events, 'event')} to {file}.")

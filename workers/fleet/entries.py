@@ -1,0 +1,173 @@
+"""Reading a fleet's files. The exact title and body matter, as they decide a note's id."""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reflect.files import digest, read_if_present
+from reflect.notes import layout
+from reflect.notes.frontmatter import compose
+from reflect.notes.lesson import masked
+from reflect.notes.note import Note, as_text
+from reflect.secrets import mask
+from reflect.text import decode, well_formed
+
+KINDS = {
+    "patterns": "fleet-pattern",
+    "discoveries": "fleet-discovery",
+    "corrections": "fleet-correction",
+}
+_DOMAINS = {"personal": "personal", "research": "research", "infra": "ops", "ops": "ops",
+            "security": "security", "writing": "writing"}  # fmt: skip
+
+
+class Entry(NamedTuple):
+    title: str
+    body: str
+    key_insight: str
+    fields: Note  # the input's own keys
+    kind: str
+    path: Path
+
+    @property
+    def hash(self) -> str:
+        return digest(f"{self.title}\n{self.body}".encode())
+
+    @property
+    def doc_id(self) -> str:
+        """By the usual rule, but a secret in the title stays out of the file's name."""
+        return layout.note_id(mask(self.title), "")[:-6] + self.hash[:6]
+
+    def as_note(self, occurrences: int) -> bytes:
+        about = " ".join([*self.fields.tags, self.fields.text("agent")]).lower()
+        fields = {
+            "name": self.doc_id,
+            "title": self.title,
+            "category": KINDS[self.kind],
+            "key_insight": self.key_insight,
+            "tags": self.fields.tags,
+            "source_system": "fleet",
+            "source_kind": self.kind,
+            "source_path": str(self.path),
+            "content_hash": self.hash,
+            "authority": "advisory",
+            "domain": next((name for clue, name in _DOMAINS.items() if clue in about), "coding"),
+            "quarantine": True,
+            "workflow_state": "archived" if "archive" in self.path.name else "open",
+            "occurrences": occurrences,
+            "supersedes": self.fields.text("supersedes"),
+        }
+        return compose(masked(fields), mask(self.body))
+
+
+class Passed(NamedTuple):
+    """An entry or a file that was not imported."""
+
+    file: str
+    line: int | None
+    reason: str
+    failed: bool = False
+
+
+class Fields(dict[str, Any]):
+    def first(self, *keys: str) -> str:
+        texts = (well_formed(as_text(self.get(key) or "")) for key in keys)
+        return next(filter(None, (re.sub(r"\r\n?", "\n", text).strip() for text in texts)), "")
+
+    def sections(self, *keys: str) -> list[str]:
+        return [f"## {key.capitalize()}\n\n{text}" for key in keys if (text := self.first(key))]
+
+
+Parts = tuple[str, str, str]  # title, body and key insight; the last two may be empty
+
+
+def read_entries(root: Path, kinds: Collection[str]) -> Iterator[Entry | Passed]:
+    for name, (kind, parts_of) in _FILES.items():
+        if kind not in kinds:
+            continue
+        path = root / name
+        try:
+            text = decode(read_if_present(path) or b"")
+        except OSError as error:
+            yield Passed(name, None, f"cannot be read: {error.strerror}", failed=True)
+            continue
+        for line, found in _headed(text) if name.endswith(".md") else _json_lines(text):
+            if isinstance(found, str):
+                yield Passed(name, line, found)
+            elif kind == "discoveries" and _as_note(found).flag("retracted"):
+                yield Passed(name, line, "retracted")
+            else:
+                title, body, insight = parts_of(found)
+                entry = Entry(title, body or title, insight or title, _as_note(found), kind, path)
+                too_long = len(entry.as_note(1)) > layout.MOST_BYTES - 100
+                yield Passed(name, line, "over the limit of 1 MiB", True) if too_long else entry
+
+
+def _as_note(fields: Fields) -> Note:
+    return Note("", fields, "", "", None)
+
+
+def _json_lines(text: str) -> Iterator[tuple[int, Fields | str]]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (line := line.strip("\ufeff \t\x1a\0")):
+            continue
+        try:
+            value = json.loads(line, strict=False)
+            as_text(value)  # nested too deeply to be text
+        except (ValueError, RecursionError) as error:
+            yield number, f"not valid JSON ({getattr(error, 'msg', 'too large')})"
+            continue
+        if isinstance(value, dict):
+            keys = (re.sub("[ -]", "_", key.strip().lower()) for key in value)
+            yield number, Fields(zip(keys, value.values(), strict=True))
+        else:
+            yield number, "not a JSON object"
+
+
+def _headed(text: str) -> Iterator[tuple[int, Fields | str]]:
+    lines = text.split("\n")
+    starts = [number for number, line in enumerate(lines) if line.startswith("#")]
+    if opening := "\n".join(lines[: starts[0]] if starts else lines).strip():
+        yield 1, Fields(body=opening)
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
+        entry = Fields(title=lines[start].lstrip("#"), body="\n".join(lines[start + 1 : end]))
+        if entry.first("title", "body"):
+            yield start + 1, entry
+
+
+def _line(text: str) -> str:
+    return text.partition("\n")[0].strip()[:120].strip()
+
+
+def _pattern(entry: Fields) -> Parts:
+    text = entry.first("description", "pattern", "body")
+    return (
+        entry.first("title", "name", "pattern") or _line(text) or "Untitled pattern",
+        "\n\n".join(filter(None, [text, *entry.sections("rationale", "example", "context")])),
+        entry.first("key_insight", "insight", "summary") or _line(text),
+    )
+
+
+def _discovery(entry: Fields) -> Parts:
+    return (
+        entry.first("title") or _line(entry.first("problem")) or "Untitled discovery",
+        "\n\n".join(entry.sections("problem", "context", "solution")),
+        entry.first("key_insight") or _line(entry.first("solution")),
+    )
+
+
+def _correction(entry: Fields) -> Parts:
+    body = entry.first("body", "correction", "solution")
+    title = entry.first("title", "correction", "problem") or _line(body) or "Untitled correction"
+    return title, body, entry.first("key_insight") or _line(body)
+
+
+_FILES: dict[str, tuple[str, Callable[[Fields], Parts]]] = {
+    "patterns.jsonl": ("patterns", _pattern),
+    "discoveries.jsonl": ("discoveries", _discovery),
+    "discoveries-archive.jsonl": ("discoveries", _discovery),
+    "corrections.md": ("corrections", _correction),
+    "pending-corrections.jsonl": ("corrections", _correction),
+}

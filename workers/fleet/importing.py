@@ -1,0 +1,81 @@
+"""Fleet entries become quarantined notes, and repeats are counted."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reflect.errors import BadInput
+from reflect.events.payload import Payload
+from reflect.events.types.fleet import FleetEntrySeen
+from reflect.events.types.ledgers import MetricRecorded
+from reflect.home import Home
+from reflect.notes.layout import FOLDERS
+from reflect.projections.catalog import StoredNote
+from reflect.projections.fleet import Tally, tallies
+from reflect.workers import curation
+from reflect.workers.fleet.entries import Entry
+from reflect.workers.memory import Memory
+
+CANDIDATE_FROM = 3  # occurrences
+
+
+class Counts(NamedTuple):
+    imported: int
+    deduped: int
+
+
+def foresee(home: Home, entries: Sequence[Entry]) -> Counts:
+    """What `ingest` would count, without opening anything for writing."""
+    folders = [home.kb / folder for folder in FOLDERS.values()]
+    ids = {entry.hash: entry.doc_id for entry in entries}.values()
+    new = sum(not any((folder / f"{id}.md").exists() for folder in folders) for id in ids)
+    return Counts(new, len(entries) - new)
+
+
+def ingest(memory: Memory, entries: Sequence[Entry]) -> Counts:
+    """All or nothing. A note that was archived is counted, and stays archived."""
+    times = Counter(entry.hash for entry in entries)
+    firsts = {entry.hash: entry for entry in reversed(entries)}
+    events: list[Payload] = []
+    imported = 0
+    with memory.editing():
+        ledger = tallies(memory.state)
+        for hash, count in times.items():
+            entry, tally = firsts[hash], ledger.get(hash)
+            names = [tally.doc_id if tally else "", entry.doc_id]
+            known = memory.notes.where("stem IN (?, ?) AND place NOT IN ('removed', 'team')", names)
+            imported += not known
+            events += _events(memory, entry, count, tally, known[0] if known else None)
+        memory.append(*events)
+    return Counts(imported, len(entries) - imported)
+
+
+def _events(
+    memory: Memory, entry: Entry, times: int, tally: Tally | None, note: StoredNote | None
+) -> Iterator[Payload]:
+    counted = before = tally.times if tally else 0
+    if note:
+        # The note may have been counted on another machine.
+        stated = memory.notes.revision(note).note.text("occurrences")
+        before = max(counted, int(stated) if stated.isdecimal() and len(stated) < 10 else 0)
+        yield curation.amendment(memory, note, {"occurrences": before + times}, by="fleet")
+    else:
+        content = entry.as_note(before + times)
+        yield curation.creation(memory, f"{entry.doc_id}.md", content, by="fleet")
+    doc_id = note.stem if note else entry.doc_id
+    yield FleetEntrySeen(hash=entry.hash, doc_id=doc_id, times=before + times - counted)
+    if before < CANDIDATE_FROM <= before + times:
+        values = {"hash": entry.hash, "doc_id": doc_id, "count": CANDIDATE_FROM}
+        yield MetricRecorded(op="fleet_promotion_candidate", values=values)
+
+
+def promote(memory: Memory, name: str) -> StoredNote:
+    """Let a fleet note be injected."""
+    with memory.editing():
+        note = memory.notes.find(name)
+        if memory.notes.revision(note).note.text("source_system") != "fleet":
+            raise BadInput(f"{note.id} did not come from a fleet, so there is nothing to promote")
+        if note.place != "documents":
+            raise BadInput(f"{note.id} is {note.place}; `reflect restore` it first")
+        fields = {"quarantine": False, "authority": "promoted"}
+        return curation.amend(memory, note.key, fields, by="promote")

@@ -1,0 +1,1 @@
+"""Figures about recall and spend, from a journal's records wherever they were read."""

@@ -1,0 +1,108 @@
+"""How often recall answers, how fast, and what it fails to find."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from reflect.clock import parse_time
+from reflect.projections.journal import Record, number
+from reflect.projections.metrics import FOLLOWUP_SECONDS
+from reflect.secrets import mask
+from reflect.text import one_line
+
+_MOST = 10
+
+
+class Window:
+    """Running totals for one period."""
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.ops: Counter[str] = Counter()
+        self.with_hits = 0
+        self.tags: Counter[str] = Counter()
+        self.latencies = array("d")
+        self.shadow = {key: array("d") for key in ("hits", "latency_ms", "tokens_est")}
+
+    def add(self, record: Record) -> None:
+        self.ops[op := str(record.get("op"))] += 1
+        if op == "recall":
+            self.with_hits += type(hits := record.get("hits")) is int and hits > 0
+            if isinstance(tags := record.get("tags"), list):
+                self.tags.update(map(str, tags))
+            if (latency := number(record, "latency_ms")) is not None:
+                self.latencies.append(latency)
+        elif op == "fleet_shadow_recall":
+            for key, values in self.shadow.items():
+                if (value := number(record, key)) is not None:
+                    values.append(value)
+
+    def figures(self) -> dict[str, Any]:
+        recalls, latencies = self.ops["recall"], sorted(self.latencies)
+        means = {key: fmean(values) if values else None for key, values in self.shadow.items()}
+        return {
+            "label": self.label,
+            "total_events": self.ops.total(),
+            "recall_events": recalls,
+            "recall_with_hits": self.with_hits,
+            "hit_rate": self.with_hits / recalls if recalls else 0.0,
+            "p50_latency_ms": percentile(latencies, 0.5),
+            "p95_latency_ms": percentile(latencies, 0.95),
+            "top_tags": self.tags.most_common(_MOST),
+            "fleet_shadow_events": self.ops["fleet_shadow_recall"],
+            "fleet_shadow_avg_hits": means["hits"],
+            "fleet_shadow_avg_latency_ms": means["latency_ms"],
+            "fleet_shadow_p95_latency_ms": percentile(sorted(self.shadow["latency_ms"]), 0.95),
+            "fleet_shadow_avg_tokens": means["tokens_est"],
+        }
+
+
+class Summary(NamedTuple):
+    recent: dict[str, Any]
+    all_time: dict[str, Any]
+    gaps: list[dict[str, Any]]  # asked more than once, and not answered since
+
+
+def summarise(records: Iterable[Record], since: datetime, days: int) -> Summary:
+    recent, all_time = Window(f"last-{days}d"), Window("all-time")
+    misses: Counter[str] = Counter()
+    for record in records:
+        all_time.add(record)
+        if is_since(record, since):
+            recent.add(record)
+        if record.get("op") in ("search", "recall") and not record.get("error"):
+            query = one_line(str(record.get("query") or "")).lower()
+            if record.get("hits") == 0 and query:
+                misses[query] += 1
+            else:
+                misses.pop(query, None)
+    gaps = [{"query": mask(q), "count": n} for q, n in misses.most_common(_MOST) if n > 1]
+    return Summary(recent.figures(), all_time.figures(), gaps)
+
+
+def followups(records: Iterable[Record], since: datetime) -> dict[str, Any]:
+    """How many searches had to be followed by another."""
+    searches, again, window = 0, 0, FOLLOWUP_SECONDS
+    for record in records:
+        if (record.get("op") == "recall_search" or "followup" in record) and is_since(record, since):
+            searches, again = searches + 1, again + bool(record.get("followup"))
+            window = number(record, "window_seconds") or window
+    rate = again / searches if searches else 0.0
+    return {"searches": searches, "followups": again, "rate": rate, "window_seconds": window}
+
+
+def is_since(record: Record, since: datetime) -> bool:
+    moment = parse_time(record.get("ts"))
+    return moment is not None and moment >= since
+
+
+def percentile(ordered: Sequence[float], share: float) -> float | None:
+    """Linear interpolation between the two nearest values."""
+    if not ordered:
+        return None
+    rank = (len(ordered) - 1) * share
+    low, high = ordered[int(rank)], ordered[min(int(rank) + 1, len(ordered) - 1)]
+    return round(low + (high - low) * (rank % 1), 6)
