@@ -87,7 +87,9 @@ def followups(records: Iterable[Record], since: datetime) -> dict[str, Any]:
     """How many searches had to be followed by another."""
     searches, again, window = 0, 0, FOLLOWUP_SECONDS
     for record in records:
-        if (record.get("op") == "recall_search" or "followup" in record) and is_since(record, since):
+        if (record.get("op") == "recall_search" or "followup" in record) and is_since(
+            record, since
+        ):
             searches, again = searches + 1, again + bool(record.get("followup"))
             window = number(record, "window_seconds") or window
     rate = again / searches if searches else 0.0

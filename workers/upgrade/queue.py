@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING
 from reflect.errors import ReflectError
 from reflect.events.envelope import Draft
 from reflect.events.types.drain import TranscriptQueued
-from reflect.files import read_if_present
 from reflect.harnesses.neutral import text_at
 from reflect.home import Home
 from reflect.project import find_project
 from reflect.projections import journal
 from reflect.projections.file_marks import has_news
-from reflect.text import decode
 from reflect.workers.upgrade import due
 from reflect.workers.upgrade.state_files import stable_id, take_in_file
 

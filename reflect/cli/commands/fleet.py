@@ -27,7 +27,9 @@ def command() -> None:
 )
 @click.option("--kinds", default=",".join(KINDS), show_default=True, help="Which to import.")
 @click.option("--dry-run", is_flag=True, help="Count, and write nothing.")
-@click.option("--no-reindex", is_flag=True, help="Leave the embedding and the graph file for later.")
+@click.option(
+    "--no-reindex", is_flag=True, help="Leave the embedding and the graph file for later."
+)
 @format_option()
 @click.pass_context
 def ingest(
