@@ -6,26 +6,23 @@ import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from pathlib import Path
-from typing import get_args
 
 from reflect.events.database import has_table
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
 from reflect.events.types.ledgers import MetricImported, MetricRecorded
-from reflect.events.types.recalls import RecallServed, SearchRan
-from reflect.harnesses.neutral import Kind
+from reflect.events.types.recalls import ModelCommandRan, RecallServed, RecallShadowed, SearchRan
 from reflect.home import Home
 from reflect.projections import journal
 from reflect.projections.journal import OWN_MARK, Journal, Lines, Record
 
 FOLLOWUP_SECONDS = 30.0
-_HOOK_MOMENTS = frozenset(get_args(Kind))
 
 
 class Metrics(Journal):
     name = "metrics"
     scope = "kb"
-    follows = ("metric.*", "recall.served", "search.ran")
+    follows = ("metric.*", "recall.served", "recall.shadowed", "search.ran", "model_command.ran")
     tables = ("metrics", "last_searches")
     schema = f"""{journal.schema_for("metrics")}
     CREATE TABLE last_searches (session TEXT PRIMARY KEY, at TEXT, notes TEXT) WITHOUT ROWID;
@@ -33,28 +30,33 @@ class Metrics(Journal):
     most_bytes = 10 * 2**20
 
     def apply(self, event: Event, payload: Payload) -> None:
-        if isinstance(payload, MetricImported):
-            self.add(payload.record)
-        elif isinstance(payload, MetricRecorded):
-            self._add(event, payload.op, payload.harness, payload.values)
-        elif isinstance(payload, RecallServed):
-            keys = [note.key for note in payload.notes]
-            values = {"query": payload.query, "hits": len(keys), "latency_ms": payload.latency_ms}
-            values |= {"tags": payload.tags, "moment": payload.moment}
-            if payload.moment not in _HOOK_MOMENTS:
-                values |= self._followup(event, keys)
-            self._add(event, "recall", payload.harness, values)
-        elif isinstance(payload, SearchRan):
-            values = {"query": payload.query, "mode": payload.mode, "hits": len(payload.notes)}
-            values |= {"latency_ms": payload.latency_ms}
-            rest = (
-                {"error": payload.error} if payload.error else self._followup(event, payload.notes)
-            )
-            self._add(event, "search", payload.harness, values | rest)
+        values: Record
+        match payload:
+            case MetricImported():
+                self.add(payload.record)
+            case MetricRecorded():
+                self._add(event, payload.op, payload.harness, payload.values)
+            case RecallServed():
+                keys = [note.key for note in payload.notes]
+                values = {"query": payload.query, "hits": len(keys), "tags": payload.tags}
+                values |= {"latency_ms": payload.latency_ms, "moment": payload.moment}
+                if payload.moment == "command":
+                    values |= self._followup(event, keys)
+                self._add(event, "recall", payload.harness, values)
+            case SearchRan():
+                values = {"query": payload.query, "mode": payload.mode, "hits": len(payload.notes)}
+                values |= {"latency_ms": payload.latency_ms} | self._followup(event, payload.notes)
+                self._add(event, "search", payload.harness, values, payload.error)
+            case RecallShadowed():
+                values = payload.model_dump(exclude={"harness"}) | {"mode": "shadow"}
+                self._add(event, "fleet_shadow_recall", payload.harness, values)
+            case ModelCommandRan():
+                values = payload.model_dump(include={"query", "candidates", "latency_ms"})
+                self._add(event, payload.op, payload.harness, values, payload.error)
 
-    def _add(self, event: Event, op: str, harness: str, values: Mapping[str, object]) -> None:
+    def _add(self, event: Event, op: str, harness: str, values: Record, error: str = "") -> None:
         head = {"ts": journal.offset_time(event.at), "op": op, "harness": harness or "other"}
-        self.add({**head, **values, OWN_MARK: event.id})
+        self.add(head | values | ({"error": error} if error else {}) | {OWN_MARK: event.id})
 
     def _followup(self, event: Event, notes: list[str]) -> Record:
         """A follow-up comes soon after another search in its session, and shares no result."""

@@ -6,7 +6,7 @@ from reflect.events.payload import Payload
 
 
 class MetricRecorded(Payload):
-    """A measurement, such as of `rerank` or `embed`. Text in `values` is masked already."""
+    """Something worth a line in the metrics. Text in `values` is masked already."""
 
     TYPE = "metric.recorded"
 

@@ -248,7 +248,7 @@ def test_shards_policies_and_the_oldest_knowledge_base_become_notes(user):
 def test_what_the_old_tool_wrote_beside_a_moved_knowledge_base_is_found(old, monkeypatch, tmp_path):
     usual, moved = old.home.kb, tmp_path / "kb"
     (moved / "documents").mkdir(parents=True)
-    for path in (usual / "documents").glob("[!l.]*"):
+    for path in (usual / "documents").glob("[!l]*"):
         path.rename(moved / "documents" / path.name)
     monkeypatch.setenv("GLOBAL_LEARNINGS_PATH", str(moved))
     assert old.json("metrics", "stats")["all_time"]["total_events"] == 12
