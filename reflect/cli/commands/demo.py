@@ -3,18 +3,36 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from reflect import clock
+from reflect.cli.commands import serve as serving
+from reflect.cli.output import say
 from reflect.cli.tour import Tour
 from reflect.home import Home
 
 SECTION = "Set up"
 
+_OFFLINE = {"REFLECT_EMBED_MODEL": "none", "REFLECT_NO_JOBS": "1", "REFLECT_NO_DAEMON": "1"}
+
 
 @click.command("demo")
+@click.option("--serve", is_flag=True, help="Open the memory browser on sample data instead.")
+@serving.port_option
 @click.pass_obj
-def command(home: Home) -> None:
+def command(home: Home, serve: bool, port: int) -> None:
     """Watch a correction be taught, recalled and replayed.
 
     It runs in a scratch folder, needs no network and costs nothing.
     """
     with TemporaryDirectory(prefix="reflect-demo-") as folder:
-        Tour(home, Path(folder)).run()
+        if serve:
+            _browse(Home({"HOME": folder} | _OFFLINE), port)
+        else:
+            Tour(home, Path(folder)).run()
+
+
+def _browse(scratch: Home, port: int) -> None:
+    from reflect.web.sample import make_sample
+
+    make_sample(scratch, clock.now())
+    say("Invented notes, in a scratch folder that is deleted when you press Ctrl-C.")
+    serving.run(scratch, serving.LOOPBACK, port)

@@ -1,0 +1,64 @@
+"""What the browser lists and searches for each note. Secrets are masked already."""
+
+import json
+from contextlib import suppress
+
+from reflect.clock import stamp
+from reflect.errors import BadInput
+from reflect.events.envelope import Event
+from reflect.events.payload import Payload
+from reflect.notes.lesson import masked
+from reflect.notes.sidecar import Entity, read_sidecar
+from reflect.notes.word_counts import packed_counts
+from reflect.projections.catalog import Catalog, Revision, StoredNote
+from reflect.projections.notes import NoteFollower
+
+
+class Cards(NoteFollower):
+    name = "cards"
+    tables = ("cards", "card_words", "cards_edition")
+    schema = """
+    CREATE TABLE cards (note INTEGER PRIMARY KEY, card TEXT);
+    CREATE TABLE card_words (note INTEGER PRIMARY KEY, counts BLOB);
+    -- The last event applied, which tells a reader whether its copy still holds.
+    CREATE TABLE cards_edition (one INTEGER PRIMARY KEY, event TEXT);
+    """
+
+    def apply(self, event: Event, payload: Payload) -> None:
+        super().apply(event, payload)
+        self.insert("cards_edition", one=1, event=event.id)
+
+    def forget(self, number: int) -> None:
+        for table in ("cards", "card_words"):
+            self.db.execute(f"DELETE FROM {table} WHERE note = ?", [number])
+
+    def index(self, stored: StoredNote) -> None:
+        revision = Catalog(self.db).revision(stored)
+        note = revision.note
+        card = {
+            "title": note.title,
+            "confidence": note.confidence,
+            "type": note.text("learning_type", "category", "type") or "uncategorized",
+            "scope": note.text("scope") or "unscoped",
+            "project": note.project,
+            "tags": note.tags,
+            "date": note.text("created", "captured_at", "updated")[:19],
+            "learned": stamp(note.created, "seconds") if note.created else "",
+            "superseded_by": note.text("superseded_by") or None,
+            "provenance": note.fields.get("provenance"),
+            "key_insight": note.text("key_insight") or None,
+            "summary": note.key_insight,
+            "agent": note.fields.get("agent"),
+            "entities": [(entity.name, entity.type) for entity in _entities(revision)],
+            "word_count": len(note.body.split()),
+        }
+        text = json.dumps(masked(card), default=str, skipkeys=True)
+        self.insert("cards", note=stored.number, card=text)
+        if stored.place == "documents":
+            self.insert("card_words", note=stored.number, counts=packed_counts(note))
+
+
+def _entities(revision: Revision) -> list[Entity]:
+    with suppress(BadInput):  # reported when the file was read
+        return read_sidecar(revision.sidecar).entities if revision.sidecar else []
+    return []

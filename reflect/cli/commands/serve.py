@@ -1,0 +1,42 @@
+from pathlib import Path
+
+import click
+
+from reflect.cli.output import say, warn
+from reflect.home import Home
+
+SECTION = "Curate"
+
+LOOPBACK = "127.0.0.1"
+
+port_option = click.option(
+    "-p",
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8377,
+    show_default=True,
+    help="0 picks a free one.",
+)
+
+
+@click.command("serve")
+@click.option("--host", default=LOOPBACK, show_default=True, help="Or localhost, or ::1.")
+@port_option
+@click.option(
+    "--repo",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Another knowledge base.",
+)
+@click.pass_obj
+def command(home: Home, host: str, port: int, repo: Path | None) -> None:
+    """Browse, search, curate and trace the memory in a web page."""
+    run(home.at(kb=repo) if repo else home, host, port)
+
+
+def run(home: Home, host: str, port: int) -> None:
+    from reflect.web import server  # `reflect --help` imports every command
+
+    with server.listen(host, port) as listener:
+        say(f"Knowledge base: {home.kb}")
+        url = server.url_of(host, listener)
+        server.serve(home, listener, warn=warn, ready=lambda: say(f"listening on {url}"))

@@ -1,0 +1,1 @@
+"""The memory browser: a loopback HTTP server, and the page in `static/`."""

@@ -1,0 +1,138 @@
+"""The table of routes, and the boundary at which any failure becomes a JSON error."""
+
+import json
+import sqlite3
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from reflect import clock as clocks
+from reflect.errors import BadInput, Busy, Conflict, NotFound, OverLimit, ReflectError
+from reflect.events.envelope import draft
+from reflect.events.spool import append_or_spool
+from reflect.home import Home
+from reflect.secrets import mask
+from reflect.text import one_line
+from reflect.web.call import Call, Refused
+from reflect.web.guard import Guard, failure
+from reflect.web.library import Library
+from reflect.web.routes import activity, browse, curate, detail, graph, review, stats, tester
+from reflect.workers.memory import open_memory
+
+MOST_BODY_BYTES = 2**20
+
+Handler = Callable[[Call], object]
+
+GETS: dict[str, Handler] = {
+    "/api/memories": browse.memories,
+    "/api/memories/{id}": detail.memory,
+    "/api/memories/{id}/history": detail.history,
+    "/api/memories/{id}/source": detail.source,
+    "/api/search": browse.search,
+    "/api/facets": browse.facets,
+    "/api/chains": browse.chains,
+    "/api/archived": browse.archived,
+    "/api/graph": graph.graph,
+    "/api/stats": stats.stats,
+    "/api/compress-queue": curate.compress_queue_as_written,
+    "/api/activity": activity.activity,
+    "/api/activity/days": activity.days,
+    "/api/review": review.pending,
+}
+POSTS: dict[str, Handler] = {
+    "/api/memories/{id}/archive": curate.archive,
+    "/api/memories/{id}/restore": curate.restore,
+    "/api/memories/{id}/confidence": curate.confidence,
+    "/api/memories/{id}/edit": curate.edit,
+    "/api/memories/{id}/{action}": curate.unknown_action,
+    "/api/archive": curate.archive_many,
+    "/api/compress-queue": curate.queue_for_compression,
+    "/api/events/{id}/undo": curate.undo_event,
+    "/api/review/{id}/approve": review.approve,
+    "/api/review/{id}/reject": review.reject,
+    "/api/recall": tester.recall,
+}
+
+_STATIC = Path(__file__).parent / "static"
+_MEDIA = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+_STATUSES = {OverLimit: 413, BadInput: 400, Conflict: 400, NotFound: 404, Busy: 503}
+
+
+def create_app(library: Library, clock: clocks.Clock = clocks.now) -> ASGIApp:
+    files = {
+        f"/static/{p.relative_to(_STATIC)}": p for p in _STATIC.rglob("*") if p.suffix in _MEDIA
+    }
+    files |= dict.fromkeys(("/", "/index.html"), _STATIC / "index.html")
+    routes = [
+        *(Route(url, _api(library, clock, h), methods=["GET"]) for url, h in GETS.items()),
+        *(Route(url, _api(library, clock, h), methods=["POST"]) for url, h in POSTS.items()),
+        *(Route(url, _file(path)) for url, path in files.items()),
+    ]
+    app = Starlette(routes=routes, exception_handlers=dict.fromkeys((404, 405), _not_found))
+    app.router.redirect_slashes = False
+    return Guard(app)
+
+
+def _not_found(request: Request, error: Exception) -> Response:
+    return failure(404, "not found")
+
+
+def _file(path: Path) -> Callable[[Request], Response]:
+    return lambda _: Response(path.read_bytes(), media_type=_MEDIA[path.suffix])
+
+
+def _api(
+    library: Library, clock: clocks.Clock, handler: Handler
+) -> Callable[[Request], Awaitable[Response]]:
+    def answer(request: Request, body: bytes) -> Response:
+        try:
+            with open_memory(library.home, clock=clock) as memory:
+                call = Call(request, body, memory, library.shelf(memory), clock())
+                text = json.dumps(handler(call), default=str, separators=(",", ":"))
+            return Response(text, media_type="application/json", headers=call.headers)
+        except Exception as error:  # noqa: BLE001
+            return _explained(library.home, error)
+
+    async def endpoint(request: Request) -> Response:
+        if (body := await _read(request)) is None:
+            return failure(413, "the request body is over the limit of 1 MiB")
+        return await run_in_threadpool(answer, request, body)
+
+    return endpoint
+
+
+async def _read(request: Request) -> bytes | None:
+    """The whole body, or None if it is too long or was cut short."""
+    body = bytearray()
+    with suppress(ClientDisconnect):
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MOST_BODY_BYTES:
+                return None
+        return bytes(body)
+    return None
+
+
+def _explained(home: Home, error: Exception) -> Response:
+    message = one_line(mask(str(error)), 500)
+    if isinstance(error, Refused):
+        return failure(error.status, message)
+    if isinstance(error, ReflectError | OSError | sqlite3.OperationalError):
+        known = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
+        return failure(next(known, 500), message)
+    message = f"{type(error).__name__}: {message}"
+    data = {"source": "serve", "kind": "unexpected", "message": message}
+    append_or_spool(home, [draft("error.raised", data, at=clocks.now(), kb=home.kb)])
+    return failure(500, f"{message} (a fault in reflect)")

@@ -1,0 +1,86 @@
+"""One request, as a route sees it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypeVar
+from urllib.parse import unquote
+
+from starlette.requests import Request
+
+from reflect.errors import BadInput
+from reflect.text import well_formed
+from reflect.web.shelf import Shelf
+from reflect.workers.memory import Memory
+
+T = TypeVar("T")
+
+BY = "browser"  # who made a change, in its event
+
+
+class Refused(Exception):
+    """A failure with a status of its own."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+@dataclass
+class Call:
+    request: Request
+    raw_body: bytes
+    memory: Memory
+    shelf: Shelf
+    now: datetime
+    headers: dict[str, str] = field(default_factory=dict)  # of the reply
+
+    @property
+    def id(self) -> str:
+        return unquote(self.request.path_params["id"])
+
+    def param(self, name: str, default: str = "") -> str:
+        return self.request.query_params.get(name) or default
+
+    def flag(self, name: str) -> bool:
+        return self.param(name).lower() in ("1", "true")
+
+    def number(self, name: str) -> int | None:
+        if not (text := self.param(name)):
+            return None
+        if not (text.isascii() and text.isdecimal() and len(text) < 16):
+            raise BadInput(f"{name} must be a whole number, 0 or more")
+        return int(text)
+
+    def page(self, total: int, default_limit: int | None = None) -> slice:
+        """The part that `offset` and `limit` ask for. The reply says how many there are in all."""
+        self.headers["X-Total-Count"] = str(total)
+        start, limit = self.number("offset") or 0, self.number("limit")
+        limit = default_limit if limit is None else limit
+        return slice(start, None if limit is None else start + limit)
+
+    def paged(self, items: Sequence[T]) -> Sequence[T]:
+        return items[self.page(len(items))]
+
+    @cached_property
+    def body(self) -> dict[str, Any]:
+        try:
+            body = json.loads(self.raw_body)
+        except (ValueError, RecursionError):
+            return {}
+        if not isinstance(body, dict):
+            raise BadInput("the body must be a JSON object")
+        return body
+
+    def text(self, name: str, default: str | None = None) -> str:
+        if not isinstance(value := self.body.get(name, default), str):
+            raise BadInput(f"`{name}` must be a string")
+        return well_formed(value)
+
+    def texts(self, name: str) -> list[str]:
+        values = self.body.get(name, [])
+        if not isinstance(values, list) or not all(type(value) in (str, int) for value in values):
+            raise BadInput(f"`{name}` must be a list of strings")
+        return [well_formed(str(value)) for value in values]

@@ -1,0 +1,71 @@
+"""One note: its text, its history and its source."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from reflect.errors import BadInput
+from reflect.files import digest
+from reflect.notes import yaml_text
+from reflect.notes.lesson import masked
+from reflect.projections.catalog import Revision
+from reflect.secrets import kinds_in, mask
+from reflect.text import decode
+from reflect.web.call import Call
+from reflect.web.card import Card
+from reflect.web.markup import to_html
+from reflect.workers.provenance import story
+
+_EVERYWHERE = ("documents", "archived", "forgotten")
+
+
+def memory(call: Call) -> dict[str, Any]:
+    card = call.shelf.find(call.id, *(_EVERYWHERE if call.flag("all") else ()))
+    revision = _revision(call, card)
+    note, successor = revision.note, call.shelf.successor(card)
+    body = mask(note.body).strip()
+
+    def id_of_file(file: str) -> str | None:
+        return linked.id if (linked := call.shelf.anywhere(file)) else None
+
+    return card.listed(call.now) | {
+        "body": body,
+        "html": to_html(body.removeprefix(f"# {card.title}\n"), id_of_file),
+        "fields": masked(note.fields),
+        "problem": mask(str(note.problem)) if note.problem else None,
+        "place": card.place,
+        "successor": successor and successor.pick("id", "title"),
+        **_sidecar_lists(revision.sidecar),
+        "related": [
+            other.pick("id", "title", "confidence") | {"shared": shared}
+            for other, shared in call.shelf.related(card)
+        ],
+    }
+
+
+def history(call: Call) -> object:
+    told = asdict(story(call.memory, call.shelf.find(call.id, *_EVERYWHERE).key))
+    del told["note"]
+    return masked(told)
+
+
+def source(call: Call) -> dict[str, Any]:
+    """The whole file. A masked text comes without the revision that saving needs."""
+    content = _revision(call, call.shelf.find(call.id)).content
+    text = decode(content)
+    if (secrets := kinds_in(text)) and not call.flag("reveal"):
+        return {"text": mask(text), "revision": None, "secrets": secrets}
+    return {"text": text, "revision": digest(content), "secrets": secrets}
+
+
+def _revision(call: Call, card: Card) -> Revision:
+    return call.memory.notes.heads(card.key)[0]
+
+
+def _sidecar_lists(sidecar: bytes | None) -> dict[str, Any]:
+    loaded = None
+    with suppress(BadInput):
+        loaded = yaml_text.load(decode(sidecar or b""))
+    top = {str(k).lower(): v for k, v in loaded.items()} if isinstance(loaded, dict) else {}
+    lists = {name: top.get(name) for name in ("entities", "relationships")}
+    return {name: masked(rows) if isinstance(rows, list) else [] for name, rows in lists.items()}

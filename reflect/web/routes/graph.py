@@ -1,0 +1,115 @@
+"""Notes and entities as a graph: all of it, its main clusters, or one neighbourhood."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+from typing import Any
+
+from reflect.errors import NotFound
+from reflect.web.call import Call
+from reflect.web.card import Card
+
+Graph = dict[str, Any]
+
+_MOST_CLUSTERS = 70
+_LINKS_OF_A_CLUSTER = 2
+
+
+def graph(call: Call) -> Graph:
+    """With `limit`, a graph of more nodes than that is reduced, and `view` says to what."""
+    cards, entities = call.shelf.cards, call.shelf.facet("entity").values
+    limit, size = call.number("limit"), len(cards) + len(entities)
+    if around := call.param("around"):
+        return _neighbourhood(call, around, limit or size) | {"view": "neighbourhood"}
+    if limit is None:
+        return _graph(call, cards, set(entities))
+    if size <= limit:
+        return _graph(call, cards, set(entities)) | {"view": "whole", "notes": len(cards)}
+    return _clusters(call, min(limit, _MOST_CLUSTERS)) | {"view": "clusters", "notes": len(cards)}
+
+
+def _graph(call: Call, cards: Sequence[Card], entities: Collection[str]) -> Graph:
+    nodes: dict[str, dict[str, Any]] = {}
+    edges = []
+    for card in cards:
+        nodes[f"m:{card.id}"] = card.pick("confidence", "type") | {
+            "label": card.title,
+            "kind": "memory",
+            "doc": card.id,
+            "score": card.browse_score(call.now),
+        }
+        for label, type in card.entities:
+            if label.lower() in entities:
+                entity = {"label": label, "kind": "entity", "type": type}
+                nodes.setdefault(f"e:{label.lower()}", entity)
+        mentioned = (name for name in card.entity_names if name in entities)
+        edges += [_edge(f"m:{card.id}", f"e:{name}", 1.0, "mention") for name in mentioned]
+    edges += (edge for edge in _relations(call) if edge["s"] in nodes and edge["t"] in nodes)
+    degrees = Counter(edge[end] for edge in edges for end in "st")
+    listed = [{"id": id} | node | {"degree": degrees[id]} for id, node in nodes.items()]
+    return {"nodes": listed, "edges": edges}
+
+
+def _relations(call: Call) -> Iterator[dict[str, Any]]:
+    """With the weights that the GraphML file gets."""
+    rows = call.memory.notes.db.execute(
+        """SELECT min(source, target), max(source, target), total(strength)
+           FROM relations WHERE source != target GROUP BY 1, 2"""
+    )
+    return (_edge(f"e:{one}", f"e:{other}", weight, "relation") for one, other, weight in rows)
+
+
+def _neighbourhood(call: Call, centre: str, limit: int) -> Graph:
+    """The best notes around a node, and the entities that join them."""
+    kind, _, name = centre.partition(":")
+    first = [call.shelf.find(name)] if kind == "m" else []
+    names = first[0].entity_names if first else [name]
+    shared = Counter(call.shelf.cards[r] for n in names for r in call.shelf.facet("entity").rows(n))
+    if not first and not shared:
+        raise NotFound(f"no note mentions {name!r}")
+    near = sorted(shared, key=lambda card: (-shared[card], -card.browse_score(call.now)))
+    near = list(dict.fromkeys(first + near))
+    cards = near[: max(1, limit // 4)]
+    mentions = Counter(name for card in cards for name in card.entity_names)
+    joining = [name for name, count in mentions.most_common(len(cards) // 2 + 8) if count > 1]
+    entities = list(dict.fromkeys(names + joining))[: max(0, limit - len(cards))]
+    return _graph(call, cards, set(entities)) | {"notes": len(near)}
+
+
+def _clusters(call: Call, most: int) -> Graph:
+    """One node for each of the commonest entities, joined to those with which it shares most."""
+    import networkx
+
+    sizes = call.shelf.facet("entity").counts(most=most)
+    together = Counter(
+        pair
+        for card in call.shelf.cards
+        for pair in combinations(sorted(sizes.keys() & card.entity_names), 2)
+    )
+    likeness = {(a, b): n / (sizes[a] + sizes[b] - n) for (a, b), n in together.items()}
+    links: networkx.Graph[str] = networkx.Graph()
+    links.add_nodes_from(sizes)
+    for (a, b), weight in sorted(likeness.items(), key=lambda item: (-item[1], item[0])):
+        if min(len(links[a]), len(links[b])) < _LINKS_OF_A_CLUSTER:
+            links.add_edge(a, b, weight=weight)
+    groups = sorted(networkx.community.louvain_communities(links, seed=0), key=len, reverse=True)
+    group_of = {name: number for number, group in enumerate(groups) for name in group}
+    nodes = [
+        {
+            "id": f"e:{name}",
+            "label": name,
+            "kind": "cluster",
+            "degree": size,
+            "group": group_of[name],
+        }
+        for name, size in sizes.items()
+    ]
+    edges = [
+        _edge(f"e:{a}", f"e:{b}", 1 + 9 * likeness[min(a, b), max(a, b)], "overlap")
+        for a, b in links.edges
+    ]
+    return {"nodes": nodes, "edges": edges}
+
+
+def _edge(source: str, target: str, weight: float, kind: str) -> dict[str, Any]:
+    return {"s": source, "t": target, "w": weight, "kind": kind}

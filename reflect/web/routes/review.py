@@ -1,0 +1,36 @@
+"""What waits for a person's decision."""
+
+from typing import Any
+
+from reflect.notes.lesson import masked
+from reflect.web.call import Call
+from reflect.workers import review
+
+
+def pending(call: Call) -> list[dict[str, Any]]:
+    return [_described(call, item) for item in call.paged(review.pending(call.memory))]
+
+
+def approve(call: Call) -> dict[str, Any]:
+    item = review.decide(call.memory, call.id, approve=True)
+    return {"ok": True, "id": item.id, "verdict": "approved"}
+
+
+def reject(call: Call) -> dict[str, Any]:
+    item = review.decide(call.memory, call.id, approve=False)
+    return {"ok": True, "id": item.id, "verdict": "rejected"}
+
+
+def _described(call: Call, item: review.Item) -> dict[str, Any]:
+    cards = filter(None, (call.shelf.anywhere(note.key) for note in item.notes))
+    approving, rejecting = item.effects
+    return {
+        "id": item.id,
+        "kind": item.kind,
+        "summary": masked(item.summary),
+        "opened": item.opened,
+        "notes": [card.listed(call.now) for card in cards],
+        "detail": masked(item.detail),
+        "approving": approving,
+        "rejecting": rejecting,
+    }

@@ -1,0 +1,138 @@
+"""A year of an invented developer's memory, made by the operations that make a real one."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import BaseModel
+
+from reflect.clock import stamp
+from reflect.events.types.drain import DrainFinished, DrainStarted
+from reflect.events.types.model_calls import ModelAnswered, ModelCalled, Usage
+from reflect.events.types.recalls import Recalled, RecallServed
+from reflect.events.types.reviews import ReviewOpened
+from reflect.events.types.signals import CorrectionSignal
+from reflect.files import write_atomic
+from reflect.home import Home
+from reflect.notes.frontmatter import compose
+from reflect.notes.sidecar import Entity, Relationship, Sidecar
+from reflect.projections.catalog import StoredNote
+from reflect.settings.lifecycle import SKILLS_DIR
+from reflect.workers import compress_queue, curation, skills
+from reflect.workers.memory import Memory, open_memory
+
+_DATA = Path(__file__).parent / "data" / "sample.yaml"
+
+
+class SampleNote(BaseModel):
+    title: str
+    insight: str
+    ago: float
+    type: str
+    tags: list[str]
+    entities: list[str]
+    links: list[tuple[str, str, int]] = []
+    confidence: str = "high"
+    project: str | None = None
+    quote: str = ""
+    body: str = ""
+    quarantine: bool | None = None
+
+    def content(self, name: str, now: datetime) -> bytes:
+        fields = {
+            "id": name,
+            "title": self.title,
+            "key_insight": self.insight,
+            "category": self.type,
+            "scope": "project" if self.project else "global",
+            "created": stamp(now, "seconds"),
+        }
+        rest = self.model_dump(include={"confidence", "tags", "project", "quarantine"})
+        return compose(fields | rest, self.body or self.insight)
+
+    def sidecar(self, now: datetime) -> bytes:
+        links = [Relationship(one, other, strength=weight) for one, other, weight in self.links]
+        return Sidecar(list(map(Entity, self.entities)), links).dump(self.title, stamp(now))
+
+
+def make_sample(home: Home, today: datetime) -> None:
+    with open_memory(home) as memory, memory.editing():
+        _Story(memory, yaml.safe_load(_DATA.read_bytes()), today).tell()
+
+
+class _Story:
+    def __init__(self, memory: Memory, data: dict[str, Any], today: datetime) -> None:
+        self.memory, self.data = memory, data
+        self.today = self.now = today
+        memory.clock = lambda: self.now
+        self.notes: dict[str, StoredNote] = {}
+
+    def tell(self) -> None:
+        notes = {name: SampleNote(**fields) for name, fields in self.data["notes"].items()}
+        revised = notes[name := self.data["revision"]["note"]]
+        notes[name] = revised.model_copy(update={"insight": self.data["revision"]["before"]})
+        steps: list[tuple[float, Callable[[], None]]] = [
+            *((note.ago, partial(self._learn, name, note)) for name, note in notes.items()),
+            *((ago, partial(self._recall, *asked)) for ago, *asked in self.data["prompts"]),
+            (5, self._fail),
+            (0.7, self._curate),
+            (0.08, partial(self._revise, name, revised.insight)),
+        ]
+        for ago, step in sorted(steps, key=lambda pair: -pair[0]):
+            self.now = self.today - timedelta(days=ago)
+            step()
+
+    def _learn(self, name: str, note: SampleNote) -> None:
+        memory, now = self.memory, self.now
+        context = {"project": note.project, "session": f"session-{name}"}
+        run = self._drain(note, context) if note.quote else None
+        content, by = note.content(name, now), "drain" if run else "add"
+        file = curation.file_for(content)
+        created = curation.creation(memory, file, content, by=by, entities=note.sidecar(now))
+        self.notes[name] = curation.store(memory, created, cause=run, **context)
+        if run:
+            finished = DrainFinished(transcript="session.jsonl", outcome="ok", notes=[created.key])
+            memory.append(finished, cause=run, **context)
+        for older, newer in self.data["superseded"].items():
+            if newer == name:
+                curation.supersede(memory, self.notes[older].key, created.key, by=by, cause=run)
+
+    def _drain(self, note: SampleNote, context: dict[str, str | None]) -> str:
+        started = DrainStarted(transcript="session.jsonl", writer="claude")
+        signal = CorrectionSignal(quote=note.quote, harness="claude")
+        run = self.memory.append(signal, started, **context)[-1].id
+        call: dict[str, Any] = {"purpose": "drain", "writer": "claude", "model": "sonnet"}
+        usage = Usage(turns=1, input=2400, output=300, cost_usd=len(note.quote) / 4000)
+        answered = ModelAnswered(**call, usage=usage, answer={})
+        self.memory.append(ModelCalled(**call), answered, cause=run, **context)
+        return run
+
+    def _recall(self, prompt: str, names: list[str]) -> None:
+        notes = [self.notes[name] for name in names]
+        found = [Recalled(key=note.key, id=note.id, score=1) for note in notes]
+        query = prompt if notes else ""
+        served = RecallServed(moment="prompt", harness="claude", query=query, notes=found)
+        project = next((note.project for note in notes if note.project), None)
+        self.memory.append(served, project=project, session=f"{self.now:%A}")
+
+    def _fail(self) -> None:
+        self.memory.report("drain", "rate_limit", "The model is rate limited; the drain will retry")
+
+    def _curate(self) -> None:
+        for name in self.data["archived"]:
+            curation.archive(self.memory, self.notes[name].key, by="cli")
+        group = [self.notes[name].id for name in self.data["compress"]]
+        compress_queue.queue(self.memory, group, by="browser")
+        for item in self.data["reviews"]:
+            keys = [self.notes[name].key for name in item["notes"]]
+            self.memory.append(ReviewOpened(**item | {"notes": keys}))
+
+    def _revise(self, name: str, insight: str) -> None:
+        home = self.memory.home
+        skill = home.path(home.settings[SKILLS_DIR]) / "billing" / "SKILL.md"
+        write_atomic(skill, self.data["revision"]["skill"].encode())
+        curation.amend(self.memory, self.notes[name].key, {"key_insight": insight}, by="drain")
+        skills.propose_changes(self.memory)

@@ -1,0 +1,140 @@
+// Drawing a graph as SVG. Zooming moves nodes apart; they and their labels keep their size.
+
+import { h, svg } from "../dom.js";
+import { counted } from "../format.js";
+import { followGestures } from "./gestures.js";
+import { settle, step } from "./layout.js";
+
+const LABEL = { characters: 30, width: 6.2, height: 15 };
+const MARGIN = { x: 80, y: 44 };
+const ZOOM = { least: 0.1, most: 10, fitted: 2.2 };
+
+export function canvas(given, edges, { labels, centre, open, signal }) {
+  const { nodes, links } = join(given, edges);
+  const camera = { x: 0, y: 0, scale: 1 };
+  const picture = svg("svg", { role: "group", "aria-label": "Graph" }, links.map(drawLink), nodes.map(drawNode));
+  const byImportance = nodes.toSorted((a, b) => (b.id === centre) - (a.id === centre) || b.radius - a.radius);
+  let heat = 0;
+
+  function drawNode(node) {
+    const label = node.label.length > LABEL.characters ? `${node.label.slice(0, LABEL.characters - 1).trim()}…` : node.label;
+    node.halfWidth = (label.length * LABEL.width) / 2 + 4;
+    node.text = svg("text", { y: node.radius + 13 }, label);
+    node.element = svg(
+      "g.node",
+      {
+        role: "button",
+        tabindex: 0,
+        "aria-label": node.label,
+        "data-node": node.kind,
+        "data-tier": node.confidence,
+        "data-group": node.group == null ? null : node.group % 6,
+        onkeydown: ({ key }) => key === "Enter" && open(node),
+        onpointerenter: () => spotlight(node),
+        onpointerleave: () => spotlight(null),
+      },
+      svg("title", node.kind === "cluster" ? `${node.label}: ${counted(node.degree, "memory", "memories")}` : node.label),
+      svg("circle", { r: node.radius }),
+      node.text,
+    );
+    return node.element;
+  }
+
+  function spotlight(node) {
+    picture.classList.toggle("spotlit", Boolean(node));
+    for (const other of nodes) other.element.classList.toggle("near", other === node || other.neighbours.has(node));
+    for (const link of links) link.element.classList.toggle("near", link.source === node || link.target === node);
+  }
+
+  function paint() {
+    for (const node of nodes) {
+      node.left = camera.x + node.x * camera.scale;
+      node.top = camera.y + node.y * camera.scale;
+      node.element.setAttribute("transform", `translate(${node.left} ${node.top})`);
+    }
+    for (const { element, source, target } of links) {
+      element.setAttribute("d", `M${source.left} ${source.top}L${target.left} ${target.top}`);
+    }
+    const labelled = [];
+    for (const node of byImportance) {
+      const fits = labels && !labelled.some((other) => labelsCollide(node, other));
+      node.text.classList.toggle("crowded", !fits);
+      if (fits) labelled.push(node);
+    }
+  }
+
+  function fit() {
+    const { width, height } = picture.getBoundingClientRect();
+    const [across, down] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
+    const room = Math.min((width - 2 * Math.min(MARGIN.x, width / 8)) / across.size, (height - 2 * MARGIN.y) / down.size);
+    camera.scale = clamp(room, ZOOM.least, ZOOM.fitted);
+    camera.x = width / 2 - across.middle * camera.scale;
+    camera.y = height / 2 - down.middle * camera.scale;
+    paint();
+  }
+
+  function zoom(factor, x = picture.clientWidth / 2, y = picture.clientHeight / 2) {
+    const change = clamp(camera.scale * factor, ZOOM.least, ZOOM.most) / camera.scale;
+    Object.assign(camera, { x: x - (x - camera.x) * change, y: y - (y - camera.y) * change, scale: camera.scale * change });
+    paint();
+  }
+
+  function drag(node, dx, dy) {
+    if (node) {
+      Object.assign(node, { held: true, x: node.x + dx / camera.scale, y: node.y + dy / camera.scale });
+      if (!heat) requestAnimationFrame(cool);
+      heat = 0.1;
+    } else {
+      Object.assign(camera, { x: camera.x + dx, y: camera.y + dy });
+      paint();
+    }
+  }
+
+  function cool() {
+    step(nodes, links, heat);
+    paint();
+    heat = heat > 0.01 && !signal.aborted ? heat * 0.93 : 0;
+    if (heat) requestAnimationFrame(cool);
+  }
+
+  settle(nodes, links);
+  followGestures(picture, { nodeAt: (target) => nodes.find(({ element }) => element.contains(target)), drag, zoom, open });
+  new ResizeObserver(fit).observe(picture);
+  const button = (label, text, onclick) => h("button", { "aria-label": label, title: label, onclick }, text);
+  return [
+    picture,
+    h("div.zoom", button("Zoom in", "+", () => zoom(1.4)), button("Zoom out", "−", () => zoom(1 / 1.4)), button("Fit to window", "Fit", fit)),
+  ];
+}
+
+function join(given, edges) {
+  const largest = Math.max(...given.map(({ degree }) => degree), 1);
+  const nodes = given.map((node) => ({ ...node, radius: radius(node, largest), neighbours: new Set() }));
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const links = edges.map((edge) => ({ ...edge, source: byId.get(edge.s), target: byId.get(edge.t) })).filter(({ source, target }) => source && target);
+  for (const { source, target } of links) {
+    source.neighbours.add(target);
+    target.neighbours.add(source);
+  }
+  return { nodes, links };
+}
+
+function radius({ kind, degree, score }, largest) {
+  if (kind === "memory") return 7 + 3 * score;
+  return kind === "cluster" ? 5 + 21 * Math.sqrt(degree / largest) : 3 + Math.min(10, 1.4 * Math.sqrt(degree));
+}
+
+function drawLink(link) {
+  link.element = svg("path.link", { "data-link": link.kind, "stroke-width": Math.min(5, Math.sqrt(link.w)) });
+  return link.element;
+}
+
+const labelsCollide = (a, b) =>
+  Math.abs(a.left - b.left) < a.halfWidth + b.halfWidth && Math.abs(a.top + a.radius - b.top - b.radius) < LABEL.height;
+
+function extent(values) {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  return { size: most - least || 1, middle: (least + most) / 2 };
+}
+
+const clamp = (value, least, most) => Math.min(most, Math.max(least, value));

@@ -1,0 +1,42 @@
+// The keyboard: `/` to search, arrows to move through a list or the tabs, Esc to step back.
+
+import { go, link, route } from "./router.js";
+
+const STEPS = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 1, ArrowLeft: -1 };
+const search = document.getElementById("search");
+
+export function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
+  if (event.key === "Escape") {
+    stepBack(event);
+  } else if (event.key === "/" && !typing) {
+    event.preventDefault();
+    search.focus();
+    search.select();
+  } else if (event.key in STEPS && (!typing || event.target === search)) {
+    move(event);
+  }
+}
+
+function stepBack(event) {
+  if (route().params.has("note")) {
+    event.preventDefault();
+    go(link({ note: null, tab: null }));
+  } else if (event.target === search && !search.value) {
+    search.blur();
+  }
+}
+
+function move(event) {
+  const sideways = /Left|Right/.test(event.key);
+  if (sideways ? !event.target.closest("nav") : event.target.closest("#drawer")) return;
+  const among = sideways
+    ? [...event.target.closest("nav").querySelectorAll("a")]
+    : [...document.querySelectorAll("#view [data-item]")];
+  const at = among.indexOf(document.activeElement);
+  const next = at === 0 && event.key === "ArrowUp" ? search : among[at + STEPS[event.key]];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+}

@@ -1,0 +1,40 @@
+// Small pieces that several views share.
+
+import { h } from "../dom.js";
+import { ago, capital } from "../format.js";
+import { link, noteLink } from "../router.js";
+
+/** Text in which `backticks` mark code. */
+export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+
+export const empty = (title, advice, ...more) => h("div.empty", h("h2", title), h("p", withCode(advice)), more);
+
+export const heading = (title, about, ...controls) =>
+  h("header.heading", h("div", h("h1", title), h("p", about)), h("div.controls", controls));
+
+export const confidence = (tier) =>
+  h("span.confidence", { "data-tier": tier, title: `Confidence: ${tier}` }, tier === "unknown" ? "Unrated" : capital(tier));
+
+export const status = (state) => state !== "live" && h("span.badge", { "data-state": state }, capital(state));
+
+export const when = (stamp) => h("time", { datetime: stamp, title: new Date(stamp).toLocaleString() }, ago(stamp));
+
+export const noteTitle = ({ id, title }) => h("a.title", { href: noteLink(id), "data-item": id, dir: "auto" }, title);
+
+/** Links that set one parameter. `options` maps each value to its label. */
+export const choices = (name, label, options, current) =>
+  h(
+    "nav.segments",
+    { "aria-label": label },
+    Object.entries(options).map(([value, text]) =>
+      h("a", { href: link({ [name]: value }), "aria-current": value === current }, text),
+    ),
+  );
+
+export const diff = (text) =>
+  h(
+    "pre.diff",
+    text.split("\n").map((line, at) =>
+      line.startsWith("@@") ? at > 0 && h("span.gap", "⋯") : h({ "+": "ins", "-": "del" }[line[0]] ?? "span", line),
+    ),
+  );

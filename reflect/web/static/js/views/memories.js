@@ -1,0 +1,53 @@
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { counted } from "../format.js";
+import { card } from "../parts/card.js";
+import { pagedList } from "../parts/paging.js";
+import { choices, empty, heading } from "../parts/widgets.js";
+import { go, link, linkTo } from "../router.js";
+import { FACETS, facets } from "./facets.js";
+import { checkbox, selectionBar } from "./selection.js";
+
+const SORTS = { newest: "Newest", score: "Score", title: "Title" };
+
+export async function memories(params) {
+  const q = params.get("q");
+  const selecting = params.has("select");
+  const sort = params.get("sort") ?? (q ? "" : "newest");
+  const filters = [...params].filter(([name]) => Object.hasOwn(FACETS, name));
+  const query = [...filters, ["sort", sort], ...(q ? [["q", q], ["complete", 1]] : [])];
+  const draw = (notes) => h("div.cards", notes.map((note) => card(note, selecting && checkbox(note))));
+  const [list, counts] = await Promise.all([pagedList(q ? "search" : "memories", query, draw), get("facets", query)]);
+  if (!list.total && !q && !filters.length) return nothingYet();
+
+  const total = counted(list.total, "memory", "memories");
+  const toggle = () => go(link({ select: selecting ? null : 1 }));
+  return h(
+    "div.with-facets",
+    facets(counts, params),
+    h(
+      "section",
+      heading(
+        "Memories",
+        q ? `${total} matching “${q}”` : total,
+        choices("sort", "Sort", q ? { "": "Best match", ...SORTS } : SORTS, sort),
+        h("button", { onclick: toggle, "aria-pressed": selecting }, "Select"),
+      ),
+      list.total ? list.element : nothingMatches(),
+      selecting && (await selectionBar()),
+    ),
+  );
+}
+
+export const nothingYet = () =>
+  empty(
+    "No memories yet",
+    'Correct your agent and the lesson will appear here. Connect it with `reflect adapter install`, or teach one now with `reflect remember "Use pnpm"`.',
+  );
+
+const nothingMatches = () =>
+  empty(
+    "Nothing matches",
+    "This search looks for exact words. The recall tester shows what an agent would be given.",
+    h("a.button", { href: linkTo("memories") }, "Clear search and filters"),
+  );
