@@ -1,0 +1,103 @@
+"""`reflect statusline`, which clients run after every message. A row that fails is drawn empty."""
+
+import os
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from select import select
+
+from reflect.cli.timeline.rows import SOURCES, TITLES
+from reflect.cli.timeline.scene import WINDOW, Mark, Scene
+from reflect.harnesses.neutral import Record, parsed, text_at
+from reflect.home import Home
+from reflect.scratch import Scratch
+from reflect.switch import is_off
+
+CELLS = 24
+_BARS = "·▁▂▃▄▅▆▇█"
+_RED, _DIM, _PLAIN = "\x1b[31m", "\x1b[2m", "\x1b[0m"
+
+
+def main(args: list[str]) -> int:
+    if args:
+        from reflect.cli.main import run
+
+        return run(["statusline", *args])
+    with suppress(OSError):
+        home = Home()
+        os.write(
+            1, f"{drawn(summary(home, given()), colour='NO_COLOR' not in home.env)}\n".encode()
+        )
+    return 0
+
+
+def given() -> Record:
+    """What the client says of its session. A calling script may leave stdin open and empty."""
+    with suppress(OSError, ValueError, AttributeError):
+        if not sys.stdin.isatty() and select([sys.stdin], [], [], 0.5)[0]:
+            return parsed(sys.stdin.buffer.read(2**20).decode("utf-8-sig", "replace"))
+    return {}
+
+
+def summary(home: Home, session: Record) -> Record:
+    folder = text_at(session, "workspace", "current_dir") or text_at(session, "cwd")
+    folder = os.path.realpath(folder.replace("\0", "") or ".")
+    scene = Scene(home, time.time(), folder, text_at(session, "transcript_path"))
+    marks: dict[str, list[Mark]] = {row: [] for row in TITLES}
+    off = False
+    for row, source in SOURCES.items():
+        with suppress(Exception):
+            marks[row].extend(source(scene))
+    with suppress(Exception):
+        for row, found in _from_transcript(scene).items():
+            marks[row] += [Mark(at, "", weight) for at, weight in found.values()]
+    with suppress(Exception):
+        off = is_off(home) or is_off(home, scene.project)
+    rows = {row: _cells(scene, found) for row, found in marks.items()}
+    return {"errors": len(marks["ERR"]), "off": off, "rows": rows}
+
+
+def _from_transcript(scene: Scene) -> dict[str, dict[str, tuple[float, float]]]:
+    """Times and weights by row and id. They are kept between runs, so each line is read once."""
+    if (path := scene.transcript) is None:
+        return {}
+    scratch = Scratch(scene.home, str(path)[-120:], "timeline")
+    kept, stat = scratch.read(), path.stat()
+    if kept.get("file") != stat.st_ino or kept["offset"] > stat.st_size:
+        kept = {"file": stat.st_ino, "offset": 0, "rows": {"TOK": {}, "AGT": {}}}
+    rows: dict[str, dict[str, tuple[float, float]]] = kept["rows"]
+    if kept["offset"] < stat.st_size:
+        from reflect.cli.timeline.usage import Usage
+
+        usage = Usage(scene, kept["offset"])
+        rows["TOK"] |= {id: (reply.at, reply.weight) for id, reply in usage.replies.items()}
+        rows["AGT"] |= {id: (mark.at, 1) for id, mark in usage.agents.items()}
+        for row, found in rows.items():
+            rows[row] = {id: mark for id, mark in found.items() if mark[0] >= scene.since}
+        scratch.write(kept | {"offset": usage.offset})
+    return rows
+
+
+def _cells(scene: Scene, marks: Iterable[Mark]) -> list[float]:
+    cells: list[float] = [0] * CELLS
+    for mark in marks:
+        if scene.since <= mark.at <= scene.now + 60:
+            cells[min(CELLS - 1, int((mark.at - scene.since) * CELLS / WINDOW))] += mark.weight
+    return cells
+
+
+def drawn(summary: Record, *, colour: bool) -> str:
+    def styled(text: str, style: str) -> str:
+        return f"{style}{text}{_PLAIN}" if colour else text
+
+    rows = []
+    for row, cells in summary["rows"].items():
+        most = max(*cells, len(_BARS) // 2)
+        bars = "".join(_BARS[int(-(-cell * (len(_BARS) - 1) // most))] for cell in cells)
+        rows.append(f"{styled(row, _DIM)} {bars}")
+    lines = [f"{left}  {right}" for left, right in zip(rows[::2], rows[1::2], strict=True)]
+    badges = [styled("reflect is off", _DIM)] if summary["off"] else []
+    if count := summary["errors"]:
+        badges.append(styled(f"⚠ {count} reflect error{'s' * (count > 1)}", _RED))
+    return "\n".join(["  ".join([lines[0], *badges]), *lines[1:]])
