@@ -3,7 +3,8 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,10 +12,17 @@ from reflect.errors import Unavailable
 from reflect.events import schema
 from reflect.events.database import connect, connect_to_read, has_table, transaction
 from reflect.events.envelope import Draft, Event
+from reflect.redaction import redact_data, without
 from reflect.text import well_formed
 
 _COLUMNS = ", ".join(Event._fields)
-_INSERT = f"INSERT INTO reflect_log ({_COLUMNS}) VALUES (NULL{', ?' * (len(Event._fields) - 1)})"
+_INSERT = f"""INSERT INTO reflect_log ({_COLUMNS}) VALUES (NULL{", ?" * (len(Event._fields) - 1)})
+              ON CONFLICT (id) DO NOTHING"""
+TOMBSTONE = "text.erased"
+
+
+def _dump(data: dict[str, Any]) -> str:
+    return well_formed(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
 
 
 class Log:
@@ -59,7 +67,10 @@ class Log:
             last = "SELECT coalesce(max(origin_seq), 0) FROM reflect_log WHERE origin = ?"
             sequence = self.db.execute(last, [origin]).fetchone()[0]
             appended: list[Event] = []
+            erased = self.fingerprints()
             for new in drafts:
+                if erased and not new.type.startswith(("note.", TOMBSTONE)):
+                    new = new._replace(data=redact_data(new.data, partial(without, erased)))
                 kb = self.register_kb(Path(new.kb_path))
                 series = (origin, sequence + len(appended) + 1)
                 context = (kb, new.project, new.session, new.cause)
@@ -72,12 +83,23 @@ class Log:
         stored = []
         with transaction(self.db):
             for event in events:
-                data = json.dumps(event.data, ensure_ascii=False, separators=(",", ":"))
-                row = [well_formed(v) if isinstance(v, str) else v for v in (*event[1:-1], data)]
-                cursor = self.db.execute(f"{_INSERT} ON CONFLICT (id) DO NOTHING", row)
+                envelope = [well_formed(v) if isinstance(v, str) else v for v in event[1:-1]]
+                cursor = self.db.execute(_INSERT, [*envelope, _dump(event.data)])
                 if cursor.rowcount:
                     stored.append(event._replace(position=cursor.lastrowid or 0))
         return stored
+
+    def rewrite(self, replacements: Mapping[str, dict[str, Any]]) -> None:
+        """Replace the data of events, by id. Erasure is the one exception to append-only."""
+        rows = [(_dump(data), id) for id, data in replacements.items()]
+        with transaction(self.db):
+            self.db.executemany("UPDATE reflect_log SET data = ? WHERE id = ?", rows)
+
+    def fingerprints(self) -> list[str]:
+        """Of every text that was erased, so that it is not captured again."""
+        query = "SELECT json_extract(data, '$.fingerprints') FROM reflect_log WHERE type = ?"
+        rows = self.db.execute(query, [TOMBSTONE])
+        return [mark for (marks,) in rows for mark in json.loads(marks or "[]")]
 
     def read(
         self,

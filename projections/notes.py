@@ -43,7 +43,7 @@ class Notes(Projection):
         if isinstance(payload, NoteRemoved):
             self.insert("note_removals", key=payload.key, origin=event.origin)
             self._settle(payload.key)
-        elif isinstance(payload, NoteRevision):
+        elif isinstance(payload, NoteRevision) and not payload.erased:
             self._add(event, payload)
             self._settle(payload.key)
 

@@ -92,7 +92,7 @@ def story(memory: Memory, name: str) -> Story:
 
 
 def _is_of(event: Event, note: StoredNote) -> bool:
-    return bool(event.data.get("key") == note.key)
+    return bool(event.data.get("key") == note.key and not event.data.get("erased"))
 
 
 def _causes(memory: Memory, event: Event) -> Iterator[Event]:

@@ -54,7 +54,8 @@ def _changes(memory: Memory, event: Event) -> Iterator[Change]:
     else:
         events = _effects(memory, event.id)
     for one in sorted(events):
-        if one.kb == memory.kb and isinstance(change := payload_of(one), Change):
+        ours = one.kb == memory.kb and not one.data.get("erased")
+        if ours and isinstance(change := payload_of(one), Change):
             yield change
 
 

@@ -35,6 +35,7 @@ class NoteRevision(Payload):
     sidecar_file: str | None = None  # None: the usual name
     by: str  # the operation, such as `add`, `scan` or `drain`
     reason: str = ""
+    erased: bool = False  # `reflect erase` emptied it, so it is no state of any note
 
     @model_validator(mode="after")
     def _names_stay_in_their_folder(self) -> Self:

@@ -42,7 +42,7 @@ class ProjectedGraph(NetworkXStorage):  # type: ignore[misc]
     async def _leiden_clustering(self) -> None:
         # The inherited method keeps only the largest component, and imports all of graspologic,
         # which takes half a minute. This is the routine that it ends up calling.
-        edges = [(a, b, float(weight)) for a, b, weight in self._graph.edges(data="weight")]
+        edges = [(a, b, float(tie["weight"])) for a, b, tie in self._graph.edges(data=True)]
         found = hierarchical_leiden(edges, max_cluster_size=2**31, seed=0) if edges else []
         self.assign({member.node: member.cluster for member in found})
 

@@ -54,7 +54,7 @@ def context(notes: Catalog, query: Query, hits: list[Hit], allowed: Collection[i
         from reflect.recall.graph.graphrag import local_context
 
         return mask(local_context(notes, graph, starts, found))
-    ties = {text for *_, text in graph.edges(starts, data="description") if text}
+    ties = {tie["description"] for *_, tie in graph.edges(starts, data=True)} - {""}
     lines = [f"Entities: {', '.join(starts)}", *(f"- {tie}" for tie in sorted(ties)[:40])]
     return mask("\n".join(lines)) if starts else ""
 
@@ -65,8 +65,8 @@ def _starts(graph: EntityGraph, query: Query, seeds: list[Hit]) -> Counter[str]:
         dict.fromkeys(entities.named_in(graph, query.text), 2 * _ANCHORS)
     )
     for rank, hit in enumerate(seeds[:_ANCHORS]):
-        for entity, mentions in graph.nodes(data="notes"):
-            if hit.note.number in mentions:
+        for entity, node in graph.nodes(data=True):
+            if hit.note.number in node["notes"]:
                 starts[entity] += _ANCHORS - rank
     return starts
 
@@ -88,7 +88,7 @@ def _neighbourhood(graph: EntityGraph, starts: Counter[str]) -> dict[int, float]
 
 def _by_community(graph: EntityGraph, relevance: dict[int, float]) -> dict[int, float]:
     """Every member shares its community's best hybrid hits."""
-    reached = {}
+    reached: dict[int, float] = {}
     for community in communities(graph):
         best = sorted((relevance.get(note, 0) for note in community.notes), reverse=True)
         if score := sum(best[:_ANCHORS]):

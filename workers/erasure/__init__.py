@@ -1,0 +1,1 @@
+"""Remove a note or a text from everything that reflect keeps."""
