@@ -11,6 +11,7 @@ from reflect.events.file_ledger import FileLedger
 from reflect.events.log import Log
 from reflect.home import Home
 from reflect.notes import layout
+from reflect.projections.catalog import RELEASE
 from reflect.workers.embedding import FEW_PASSAGES, embed_in_background, embed_missing
 
 
@@ -33,6 +34,8 @@ def _is_projected(home: Home, log: Log, kb: str) -> bool:
     if (views := connect_to_read(home.kb_views)) is None:
         return log.last("note.*", kb=kb) is None
     with closing(views):
+        if views.execute("PRAGMA user_version").fetchone() != (RELEASE,):
+            return False
         query = "SELECT position, event FROM checkpoints ORDER BY position"
         position, event = views.execute(query).fetchone() or (0, None)
     return log.id_at(position) == event and log.last("note.*", after=position, kb=kb) is None
