@@ -15,6 +15,7 @@ from reflect.workers import skills
 from reflect.workers.curation import amendment
 from reflect.workers.memory import Memory
 from reflect.workers.revisions import next_revision
+from reflect.workers.team.sharing import settle_share
 
 
 class Item(NamedTuple):
@@ -72,8 +73,10 @@ def find(memory: Memory, name: str) -> Item:
 
 def decide(memory: Memory, name: str, approve: bool) -> Item:
     """The verdict is the cause of the changes that it makes, so `undo` reverses them together."""
+    if (item := find(memory, name)).kind == "share":
+        settle_share(memory, item.notes[0], approve)  # uses the network, so before the lock
     with memory.editing():
-        item = find(memory, name)
+        item = find(memory, item.id)
         kind = KINDS[item.kind]
         changes = (kind.approve if approve else kind.reject)(memory, item)
         verdict = ReviewClosed(item=item.id, verdict="approved" if approve else "rejected")
@@ -169,4 +172,5 @@ KINDS = {
     "quarantine": Kind("let the note be injected", "archive it", _promote, _archive),
     "conflict": Kind("keep the current version", "take the other", _keep_winner, _take_loser),
     "skill": Kind("change the skill", "leave it", _edit_skill),
+    "share": Kind("send it to the team", "keep it to yourself", lambda *_: []),
 }

@@ -1,0 +1,64 @@
+import sys
+
+import click
+
+from reflect.cli.delivered import report
+from reflect.cli.opening import embed, writable
+from reflect.cli.output import format_option, say, say_json, tell
+from reflect.home import Home
+from reflect.text import decode
+from reflect.workers.team import sharing
+from reflect.workers.team.git import is_set_up
+
+SECTION = "Share"
+
+_PLANS = {
+    "push": "commit it and push it to the team",
+    "pull_request": "propose it in a draft pull request",
+    "review": "put it in your review queue",
+}
+
+
+@click.command("share")
+@click.argument("id")
+@click.option("--dry-run", is_flag=True, help="Show what would leave, and stop.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first. Only a terminal is asked.")
+@click.option("--not-secret", is_flag=True, help="Go on past code that only looks like a secret.")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, id: str, dry_run: bool, yes: bool, not_secret: bool, format: str) -> None:
+    """Give a copy of a note to your team.
+
+    High confidence is pushed, low waits in `reflect review`, and anything else becomes a draft
+    pull request. The copy has no local paths, and a secret stops it.
+    """
+    with writable(home) as memory:
+        parcel = sharing.prepare(memory, id, not_secret=not_secret)
+        route = sharing.route_of(home, parcel)
+        files = {path: decode(data) for path, data in parcel.files.items()}
+        facts = {"id": parcel.note.id, "confidence": parcel.tier, "route": route, "files": files}
+        asking = not (yes or dry_run or route == "review") and sys.stdin.isatty()
+        if format == "text" or asking:
+            for path, text in files.items():
+                (say if format == "text" else tell)(f"==> {path}\n{text}")
+        if dry_run:
+            if format == "json":
+                say_json(facts | {"dry_run": True})
+            else:
+                say(f"Would {_PLANS[route]}.")
+            return
+        if asking:
+            click.confirm(f"{_PLANS[route].capitalize()}?", abort=True, err=True)
+        shared = sharing.share(memory, parcel)
+    embed(home)
+    done = {"dry_run": False, "changed": shared.changed, "branch": shared.branch}
+    report(shared.delivery, format, _outcome(home, shared), facts | done)
+
+
+def _outcome(home: Home, shared: sharing.Shared) -> str:
+    if shared.branch is None:
+        why = "Its confidence is low" if is_set_up(home) else "There is no team yet"
+        return f"{why}, so it waits in `reflect review`; approving it there sends it."
+    if not shared.changed:
+        return "The team's repository has this version already."
+    return f"Committed to {shared.branch}{' and pushed' if shared.is_pushed else ''}."

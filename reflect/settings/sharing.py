@@ -1,0 +1,8 @@
+"""The shared Postgres workspace. It is on only when both are set."""
+
+from reflect.settings.lookup import Setting
+
+PG_DSN = Setting("postgres.dsn", "REFLECT_PG_DSN", "", "The server that `reflect sync` uses.")
+WORKSPACE = Setting(
+    "postgres.workspace_id", "REFLECT_WORKSPACE_ID", "", "The workspace on that server: a UUID."
+)

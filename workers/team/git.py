@@ -1,0 +1,78 @@
+"""The team's clone on this machine, and running git in it."""
+
+import os
+from pathlib import Path
+
+from reflect import process
+from reflect.errors import ReflectError, Unavailable
+from reflect.home import Home
+from reflect.secrets import mask
+from reflect.settings.sharing import PG_DSN
+from reflect.text import one_line
+
+# Set inside another repository's hook, the first four would aim git at that repository.
+_WITHHELD = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "PGPASSWORD",
+    PG_DSN.variable,
+)
+_SECONDS = 300
+
+
+class GitFailed(ReflectError):
+    """git ran and reported a failure."""
+
+
+def team_folder(home: Home) -> Path:
+    """The clone, or a link to it."""
+    return home.state / "team"
+
+
+def is_set_up(home: Home) -> bool:
+    return (team_folder(home) / ".git").exists()
+
+
+class Git:
+    def __init__(self, home: Home, folder: Path) -> None:
+        env = {name: value for name, value in home.env.items() if name not in _WITHHELD}
+        self.home = Home(env | {"GIT_TERMINAL_PROMPT": "0", "GIT_LITERAL_PATHSPECS": "1"})
+        self.folder = Path(os.path.realpath(folder))
+
+    def run(self, *args: str) -> str:
+        done = process.run(["git", *args], cwd=self.folder, env=self.home.env, timeout=_SECONDS)
+        if done.code:
+            lines = (done.stderr or done.stdout).splitlines()
+            cause = " ".join(line for line in lines if not line.startswith("hint:"))
+            raise GitFailed(f"git {args[0]} failed: {one_line(mask(cause), 400)}")
+        return done.stdout.strip()
+
+    def ask(self, *args: str) -> str:
+        """The output, or "" if git says no."""
+        try:
+            return self.run(*args)
+        except GitFailed:
+            return ""
+
+    def commit_of(self, name: str) -> str:
+        return self.ask("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
+
+    @property
+    def remote(self) -> str:
+        return self.ask("config", "remote.origin.url")
+
+    @property
+    def trunk(self) -> str:
+        return self.ask("config", "reflect.trunk") or "main"
+
+    @property
+    def is_on_trunk(self) -> bool:
+        return self.ask("branch", "--show-current") == self.trunk
+
+
+def open_clone(home: Home) -> Git:
+    if not is_set_up(home):
+        raise Unavailable("there is no team yet; run `reflect team init` or `reflect team clone`")
+    return Git(home, team_folder(home))

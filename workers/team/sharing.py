@@ -1,0 +1,126 @@
+"""Sharing one note, by the route that its confidence decides."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reflect.clock import stamp
+from reflect.errors import BadInput, Unavailable
+from reflect.events.types.reviews import ReviewOpened
+from reflect.files import locked, write_atomic
+from reflect.home import Home
+from reflect.notes import yaml_text
+from reflect.projections.catalog import StoredNote
+from reflect.secrets import kinds_in
+from reflect.text import decode
+from reflect.workers.memory import Memory
+from reflect.workers.team import delivery
+from reflect.workers.team.delivery import Delivery
+from reflect.workers.team.git import Git, is_set_up, open_clone, team_folder
+from reflect.workers.team.mirror import mirror
+from reflect.workers.team.parcel import Parcel, pack
+from reflect.workers.team.validation import check
+
+Route = Literal["push", "pull_request", "review"]
+
+
+class Shared(NamedTuple):
+    changed: bool  # False if the team, or the queue, had it already
+    branch: str | None
+    is_pushed: bool
+    delivery: Delivery
+
+
+def prepare(memory: Memory, name: str, *, not_secret: bool = False) -> Parcel:
+    """What would leave. `not_secret` vouches for what merely looks like one."""
+    memory.refresh()
+    parcel = pack(memory, memory.notes.find(name))
+    for path, data in parcel.files.items():
+        if faults := check(path, data, team_folder(memory.home)):
+            raise BadInput(f"{path} was not shared: {'; '.join(faults)}")
+        if not not_secret and (kinds := kinds_in(decode(data))):
+            raise BadInput(
+                f"{path} was not shared: it may hold a secret ({', '.join(kinds)}); "
+                "if it does not, pass --not-secret"
+            )
+    return parcel
+
+
+def route_of(home: Home, parcel: Parcel) -> Route:
+    if parcel.tier == "low" or not is_set_up(home):
+        return "review"
+    return "push" if parcel.tier == "high" else "pull_request"
+
+
+def share(memory: Memory, parcel: Parcel) -> Shared:
+    if route_of(memory.home, parcel) == "review":
+        return Shared(_queue_for_review(memory, parcel), None, False, Delivery())
+    return _send(memory, parcel)
+
+
+def settle_share(memory: Memory, note: StoredNote, approve: bool) -> None:
+    """Carry out a reviewer's verdict. It raises, and the item stays, if the note cannot be sent."""
+    if approve:
+        sent = _send(memory, prepare(memory, note.key, not_secret=True)).delivery
+        for notice in (*sent.notices, *(f"opened {url}" for url in sent.pull_requests)):
+            memory.warn(notice)
+        if sent.failures:
+            raise Unavailable("; ".join(sent.failures))
+    if opened := _waiting(memory, note):
+        Path(opened.detail["pointer"]).unlink(missing_ok=True)
+
+
+def _send(memory: Memory, parcel: Parcel) -> Shared:
+    git = open_clone(memory.home)
+    with locked(memory.home.lock("team")):
+        delivery.require_trunk(git)
+        if git.remote:
+            git.ask("fetch", "--prune", "origin")  # offline, the delivery will say so
+        if parcel.tier == "high":
+            # From the newest trunk that is within reach, so that old news is no conflict.
+            git.ask("merge", "--ff-only", f"origin/{git.trunk}")
+            branch, changed = git.trunk, delivery.commit(git, parcel.files, parcel.subject)
+        else:
+            branch = _branch_for(git, parcel)
+            changed = delivery.commit_on_branch(git, branch, parcel.files, parcel.subject)
+        delivered = delivery.deliver(git)
+        branch = delivered.set_aside if delivered.set_aside and branch == git.trunk else branch
+        is_pushed = bool(git.remote) and git.commit_of(branch) == git.commit_of(f"origin/{branch}")
+        mirror(memory, git.folder)
+    return Shared(changed, branch, is_pushed, delivered)
+
+
+def _branch_for(git: Git, parcel: Parcel) -> str:
+    """Named for the title, unless another note of that title has the name."""
+    branch, path = f"knowledge/{parcel.slug}", next(iter(parcel.files))
+    tips = filter(None, map(git.commit_of, (f"refs/heads/{branch}", f"origin/{branch}")))
+    ours = all(git.ask("ls-tree", tip, "--", path) for tip in tips)
+    return branch if ours else f"{branch}-{parcel.note.key[:6]}"
+
+
+def _queue_for_review(memory: Memory, parcel: Parcel) -> bool:
+    note = parcel.note
+    if _waiting(memory, note):
+        return False
+    pointer = memory.home.user / ".learnings" / "review-queue" / f"{parcel.slug}.yaml"
+    if pointer.exists():
+        pointer = pointer.with_stem(f"{parcel.slug}-{note.key[:6]}")
+    fields = {
+        "slug": pointer.stem,
+        "title": note.title,
+        "source": str(memory.home.documents / note.file),
+        "confidence": parcel.tier,
+        "category": note.category,
+        "tags": note.tags,
+        "created": note.created[:10],
+        "queued_at": stamp(memory.clock(), "seconds"),
+    }
+    write_atomic(pointer, yaml_text.dump(fields).encode())
+    summary, detail = f"Share with the team: {parcel.title}", {"pointer": str(pointer)}
+    memory.append(ReviewOpened(kind="share", summary=summary, notes=[note.key], detail=detail))
+    return True
+
+
+def _waiting(memory: Memory, note: StoredNote) -> ReviewOpened | None:
+    rows = memory.notes.db.execute("SELECT item FROM reviews WHERE instr(item, ?)", [note.key])
+    items = (ReviewOpened.model_validate_json(data) for (data,) in rows.fetchall())
+    return next((item for item in items if item.kind == "share" and "pointer" in item.detail), None)
