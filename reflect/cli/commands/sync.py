@@ -1,0 +1,86 @@
+from typing import Any
+
+import click
+
+from reflect.cli.opening import writable
+from reflect.cli.output import format_option, progress_bar, say, say_json, say_table, warn
+from reflect.home import Home
+from reflect.text import counted
+from reflect.workers.sync import run
+from reflect.workers.sync.border import PERSONAL
+from reflect.workers.sync.target import target_of, why_off
+
+SECTION = "Share"
+
+
+@click.command("sync")
+@click.option("--status", is_flag=True, help="Show what waits on either side; send nothing.")
+@click.option("--grant", "role", metavar="ROLE", help="Bind a database role to this workspace.")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, status: bool, role: str | None, format: str) -> None:
+    """Exchange notes with your other machines, through Postgres.
+
+    On only when REFLECT_PG_DSN and REFLECT_WORKSPACE_ID are both set. Prompts, signals,
+    transcripts and notes marked `personal: true` never leave this machine.
+    """
+    if status and role is not None:
+        raise click.UsageError("--status and --grant do not go together")
+    if status:
+        _status(home, format)
+    elif role is not None:
+        _grant(home, role, format)
+    else:
+        _sync(home, format)
+
+
+def _sync(home: Home, format: str) -> None:
+    target_of(home)
+    with writable(home) as memory, progress_bar("Embedding") as progress:
+        synced = run.sync(memory, progress)
+    for id, reason in synced.held:
+        if reason != PERSONAL:
+            warn(f"{id} stays on this machine: {reason}")
+    if format == "json":
+        say_json(_as_json(synced))
+    else:
+        say(synced.summary())
+
+
+def _grant(home: Home, role: str, format: str) -> None:
+    run.grant(home, role)
+    workspace = target_of(home).workspace
+    if format == "json":
+        say_json({"role": role, "workspace": workspace})
+    else:
+        say(f"{role} may now read and write workspace {workspace}.")
+
+
+def _status(home: Home, format: str) -> None:
+    if reason := why_off(home):
+        if format == "json":
+            say_json({"enabled": False, "message": reason})
+        else:
+            say(f"{reason}.")
+        return
+    with writable(home) as memory:
+        status = run.status(memory)
+    if format == "json":
+        say_json({"enabled": True} | _as_json(status))
+        return
+    rows = [
+        ("Server", status.server),
+        ("Workspace", status.workspace),
+        ("Origin", status.origin),
+        ("Last sync", status.last_sync or "never"),
+        ("To push", counted(status.to_push, "event")),
+        ("To pull", status.problem or counted(status.to_pull or 0, "event")),
+        *(("Kept here", f"{id}: {reason}") for id, reason in status.held),
+    ]
+    say_table(("", ""), rows)
+    if status.row_level_security is False:
+        warn("this role is exempt from row-level security; use one that is not a superuser")
+
+
+def _as_json(report: run.Synced | run.Status) -> dict[str, Any]:
+    return report._asdict() | {"held": [held._asdict() for held in report.held]}

@@ -1,0 +1,1 @@
+"""One memory across machines: exchanging note events with a shared log in Postgres."""

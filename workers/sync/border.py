@@ -1,0 +1,124 @@
+"""What may leave this machine for the shared log, and what may come in from it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reflect.events.envelope import Event
+from reflect.events.payload import known_types
+from reflect.events.types import notes
+from reflect.notes.layout import MOST_BYTES, sidecar_names
+from reflect.notes.note import read_note
+from reflect.notes.privacy import evident_secrets, is_personal
+from reflect.text import decode
+from reflect.workers.memory import Memory
+from reflect.workers.sync.history import History, ancestry, revision_in
+
+# The one list of what travels, in either direction.
+TRAVELS = frozenset(
+    kind.TYPE
+    for kind in (
+        notes.NoteCaptured,
+        notes.NoteEdited,
+        notes.NoteRevised,
+        notes.NoteSuperseded,
+        notes.NoteArchived,
+        notes.NoteForgotten,
+        notes.NoteRestored,
+    )
+)
+PERSONAL = "marked personal"
+_LONGEST_NAME = 255
+
+
+class Outgoing(NamedTuple):
+    event: Event
+    reopens: bool  # it ends a time as a personal note
+
+
+class Withheld(NamedTuple):
+    reason: str
+
+
+def key_of(event: Event) -> str:
+    return str(event.data.get("key"))
+
+
+def is_personal_now(memory: Memory, key: str) -> bool:
+    return any(is_personal(head.content) for head in memory.notes.heads(key))
+
+
+def history_of(memory: Memory, key: str) -> History:
+    return ancestry(memory.log, (head.event for head in memory.notes.heads(key)))
+
+
+def unsent(memory: Memory, after: int, until: int | None = None) -> Iterator[Event]:
+    events = memory.log.read("note.*", after=after, until=until, kb=memory.kb)
+    return (event for event in events if event.type in TRAVELS)
+
+
+def verdicts(memory: Memory, events: list[Event]) -> list[tuple[Event, Outgoing | Withheld]]:
+    """Each event as it may leave, or why it stays."""
+    by_note = defaultdict(list)
+    for event in events:
+        by_note[key_of(event)].append(event)
+    found: dict[str, Outgoing | Withheld] = {}
+    for key, own in by_note.items():
+        found |= _departures(memory, key, own)
+    return [(event, found[event.id]) for event in events]
+
+
+def _departures(memory: Memory, key: str, events: list[Event]) -> dict[str, Outgoing | Withheld]:
+    history = history_of(memory, key)
+    personal = [id for id, revision in history.items() if is_personal(revision.content)]
+    # Earlier versions hold what the mark was meant to protect, so they stay for good.
+    private = ancestry(memory.log, personal)
+    objections = {
+        id: PERSONAL if id in private else _objection(memory, revision)
+        for id, revision in history.items()
+    }
+    verdicts: dict[str, Outgoing | Withheld] = {}
+    for event in events:
+        if reason := objections.get(event.id, "cannot be read; see `reflect verify`"):
+            verdicts[event.id] = Withheld(reason)
+            continue
+        parents = history[event.id].parents
+        if any(objections.get(parent) for parent in parents):
+            # Others never see that parent. Naming every ancestor closes the gap for them.
+            parents = sorted({*parents, *ancestry(memory.log, parents)})
+        # `reason` may quote a prompt, and the envelope names sessions and folders.
+        data = event.data | {"parents": parents, "reason": ""}
+        bare = event._replace(kb=None, project=None, session=None, cause=None, data=data)
+        verdicts[event.id] = Outgoing(bare, reopens=not private.keys().isdisjoint(parents))
+    return verdicts
+
+
+def _objection(memory: Memory, revision: notes.NoteRevision) -> str:
+    text = "\n".join([revision.file, decode(revision.content), decode(revision.sidecar or b"")])
+    if kinds := evident_secrets(text):
+        return f"may hold a secret ({', '.join(kinds)})"
+    if "superseded" in text.lower():  # an id spells out a title
+        name = read_note(revision.content).text("superseded_by")
+        successors = memory.notes.where("id = ?1 OR stem = ?1", [name])
+        if any(is_personal_now(memory, note.key) for note in successors):
+            return "superseded by a personal note"
+    return ""
+
+
+def refusal(event: Event) -> str:
+    """Why an event from the server cannot be taken in, or ""."""
+    kind = known_types().get(event.type)
+    if event.type.startswith("note.") and (kind is None or event.version > kind.VERSION):
+        return ""  # from a later release: kept, and applied after an upgrade
+    if event.type not in TRAVELS:
+        return "its type does not travel"
+    if (revision := revision_in(event)) is None:
+        return "it is not a valid note, or its file name leaves documents/"
+    if not revision.key.isalnum():
+        return "its key is malformed"
+    if max(len(revision.content), len(revision.sidecar or b"")) > MOST_BYTES:
+        return "it is over the limit of 1 MiB"
+    sidecar = revision.sidecar_file or sidecar_names(revision.file)[0]
+    if revision.sidecar is not None and len(sidecar.encode()) > _LONGEST_NAME:
+        return "its sidecar's name is too long for a file"
+    return ""

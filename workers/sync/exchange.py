@@ -1,0 +1,167 @@
+"""One exchange with the shared log: pull, then push. Every step can be repeated."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from reflect.clock import stamp
+from reflect.events.envelope import Event
+from reflect.models.embedder import model_name
+from reflect.projections.vectors import VectorCache, open_vectors
+from reflect.workers.embedding import Progress, embed_missing
+from reflect.workers.freshness import is_fresh
+from reflect.workers.memory import Memory
+from reflect.workers.merging import merge
+from reflect.workers.sync import border
+from reflect.workers.sync.bookmark import Bookmark, Hold
+from reflect.workers.sync.border import Outgoing, is_personal_now, key_of, unsent, verdicts
+from reflect.workers.sync.identity import notice_twin, settle_in
+from reflect.workers.sync.reconcile import reconcile
+from reflect.workers.sync.server import Server
+from reflect.workers.sync.shared_log import SharedLog
+
+PULL_BATCH = 2000
+PUSH_BATCH = 250
+_WITHDRAWN = "marked personal on another machine"
+
+
+@dataclass
+class Tally:
+    pulled: int = 0
+    pushed: int = 0
+    refused: int = 0
+    withdrawn: int = 0
+    vectors_pulled: int = 0
+    vectors_pushed: int = 0
+
+
+class Exchange:
+    """The caller holds the sync lock."""
+
+    def __init__(self, memory: Memory, server: Server) -> None:
+        self.memory, self.server, self.shared = memory, server, SharedLog(server)
+        self.bookmark = Bookmark.load(memory.log, server.workspace)
+        self.tally = Tally()
+
+    def run(self, progress: Progress) -> Tally:
+        memory, bookmark = self.memory, self.bookmark
+        settle_in(memory, bookmark)
+        if not is_fresh(memory.home):
+            memory.refresh()
+        if not self.shared.continues(*bookmark.tip):
+            memory.warn("the server lost events, as after a restore; sending them again")
+            bookmark.rewind()
+        self._release_holds()
+        self._pull()
+        self._push()
+        if model := model_name(memory.home):
+            with open_vectors(memory.home, model) as cache:
+                self._trade_vectors(cache, progress)
+        bookmark.synced_at = stamp(memory.clock(), "seconds")
+        self._save()
+        return self.tally
+
+    def _save(self) -> None:
+        self.bookmark.tip = self.shared.tip()
+        self.bookmark.save(self.memory.log)
+
+    def _release_holds(self) -> None:
+        """Forget the holds on versions that have been replaced."""
+        memory, held = self.memory, self.bookmark.held
+        for key, hold in list(held.items()):
+            if hold.event not in (head.event for head in memory.notes.heads(key)):
+                del held[key]
+                if hold.reason == border.PERSONAL and not is_personal_now(memory, key):
+                    self.bookmark.rewind()  # for what was passed over while it was personal
+
+    def _pull(self) -> None:
+        tip, _ = self.shared.tip()
+        while self.bookmark.pulled < tip:
+            until = min(tip, self.bookmark.pulled + PULL_BATCH)
+            self._take_in(self.shared.read(self.bookmark.pulled, until), last=until == tip)
+            self.bookmark.pulled = until
+            self._save()
+
+    def _take_in(self, arrived: list[Event], *, last: bool) -> None:
+        memory = self.memory
+        events = [event for event in arrived if self._admits(event)]
+        keys = {key_of(event) for event in events}
+        notice_twin(memory, events)
+        with memory.editing():
+            # A personal note is this machine's alone: nobody else's version may replace it.
+            personal = {key for key in keys if is_personal_now(memory, key)}
+            self.tally.pulled += merge(
+                memory, (event for event in events if key_of(event) not in personal)
+            ).total()
+            if last:
+                reconcile(memory)
+        self._withdraw(personal)
+        if any(key in keys and why == _WITHDRAWN for key, (_, why) in self.bookmark.held.items()):
+            self.bookmark.pushed = 0  # it is shared again, so our own changes to it may follow
+
+    def _admits(self, event: Event) -> bool:
+        if reason := border.refusal(event):
+            self.tally.refused += 1
+            message = f"refused the event at position {event.position} of the shared log: {reason}"
+            self.memory.warn(message)
+            self.memory.report("sync", "event_refused", message, "warn")
+        return not reason
+
+    def _push(self) -> None:
+        head = self.memory.log.head()
+        self.memory.catch_up()
+        while events := list(islice(unsent(self.memory, self.bookmark.pushed, head), PUSH_BATCH)):
+            lacking = self.shared.lacking([event.id for event in events])
+            self._send([event for event in events if event.id in lacking])
+            self.bookmark.pushed, self.bookmark.vectors = events[-1].position, ""
+            self._save()
+        self.bookmark.pushed = head
+        self._release_holds()
+
+    def _send(self, events: list[Event]) -> None:
+        outgoing, personal = [], set()
+        for event, verdict in verdicts(self.memory, events):
+            if isinstance(verdict, Outgoing):
+                outgoing.append(verdict)
+                self.bookmark.held.pop(key_of(event), None)
+            elif self._hold(event, verdict.reason) and verdict.reason == border.PERSONAL:
+                personal.add(key_of(event))
+        self._withdraw(personal)
+        before, _ = self.shared.tip()
+        stored, refused = self.shared.append(outgoing)
+        self.tally.pushed += len(stored)
+        for event in refused:
+            self._hold(event, _WITHDRAWN)
+        if before == self.bookmark.pulled and self.shared.tip()[0] == before + len(stored):
+            self.bookmark.pulled += len(stored)  # all ours, so there is no need to read them back
+
+    def _hold(self, event: Event, reason: str) -> bool:
+        """Record that an event stays here, if it is the note as it stands."""
+        if current := event.id in (head.event for head in self.memory.notes.heads(key_of(event))):
+            self.bookmark.held[key_of(event)] = Hold(event.id, reason)
+        return current
+
+    def _withdraw(self, keys: Iterable[str]) -> None:
+        """Take personal notes off the server, unless what it has is another note of that name."""
+        memory = self.memory
+        for key in keys:
+            history = border.history_of(memory, key)
+            if any(key_of(event) == key for event in self.shared.with_ids(history)):
+                self.shared.withdraw(key, at=stamp(memory.clock()), origin=memory.log.origin)
+                self.tally.withdrawn += 1
+
+    def _trade_vectors(self, cache: VectorCache, progress: Progress) -> None:
+        if self.bookmark.vectors == self._standing(cache):
+            return
+        from reflect.workers.sync import vectors  # an idle sync need not load numpy
+
+        seen = self.server.writes()
+        self.tally.vectors_pulled = vectors.pull_vectors(self.server, cache, self.memory.notes)
+        embed_missing(self.memory.home, progress=progress)
+        standing = self._standing(cache, seen)  # first, so that what happens next is not missed
+        self.tally.vectors_pushed = vectors.push_vectors(self.server, cache)
+        self.bookmark.vectors = standing
+
+    def _standing(self, cache: VectorCache, writes: int | None = None) -> str:
+        (newest,) = cache.db.execute("SELECT max(rowid) FROM vectors").fetchone()
+        return f"{cache.model} {newest} {self.server.writes() if writes is None else writes}"

@@ -1,0 +1,34 @@
+"""Following a note's revisions back through their parents."""
+
+from collections.abc import Iterable
+
+from pydantic import ValidationError
+
+from reflect.events.envelope import Event
+from reflect.events.log import Log
+from reflect.events.payload import payload_of
+from reflect.events.types.notes import NoteRevision
+
+History = dict[str, NoteRevision]  # by event id
+
+
+def revision_in(event: Event) -> NoteRevision | None:
+    """None if the event is no revision, is damaged, or comes from a later release."""
+    try:
+        payload = payload_of(event)
+    except ValidationError:
+        return None
+    return payload if isinstance(payload, NoteRevision) else None
+
+
+def ancestry(log: Log, ids: Iterable[str]) -> History:
+    """These revisions and all that they replace, as far as this log has them."""
+    found: History = {}
+    waiting = list(ids)
+    while waiting:
+        if (id := waiting.pop()) not in found:
+            for event in log.find(id):
+                if event.id == id and (revision := revision_in(event)):
+                    found[id] = revision
+                    waiting += revision.parents
+    return found
