@@ -1,33 +1,146 @@
 """Tell a teaching from ordinary work, by its wording alone."""
 
-import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-_RULE = (
-    r"(?i)(?:^|[,;:] |\b(?:please|we|you|should|must|and|but) )(always|never)\b"
-    r"|\b(from now on|going forward|remember (?:to|that))\b"
-)
-_CORRECTION = (
-    r"(?i)^\W{0,9}(no|nope|stop|wait|actually)\b"
-    r"|\b(don'?t|do not|instead|wrong|i (?:said|meant|told))\b"
-)
+from reflect.notes.terms import STOP_WORDS
+from reflect.signals import wording
+from reflect.signals.phrases import BREAK, find, opens_with
+from reflect.signals.prose import SECRET, Sentence, sentences_in
+
+EXAMINED = 4000  # characters of a message, from its head and its tail
+MOST_RULES = 5
+_LONGEST_RULE = 300
+_LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
+_INTERJECTIONS = ("no", "nope", "yes", "yeah", "wait", "stop", "actually", "again", "important",
+                  "note", "thanks", "great", "good", "wrong", "ok", "okay", BREAK)  # fmt: skip
+_NO_SUBJECT = frozenset(
+    {"always", "never", "ever", "use", "remember", "forward", "going", "future", "must", "sure",
+     "make", "rule", "allow", "ask", "yes", "deny", SECRET, BREAK}
+)  # fmt: skip
 
 
 class Teaching(NamedTuple):
     kind: Literal["rule", "correction"]
     cue: str
     statement: str  # the person's words that carry it
+    clear: bool = False  # the statement can stand alone as a note
+    everywhere: bool = False  # it says that it holds in every project
 
 
-def find_teachings(text: str) -> list[Teaching]:
-    """At most one of each kind. `text` is one message that a person typed, of bounded length."""
-    found = []
-    sentences = [part.strip() for part in re.split(r"(?<=[.!?])\s+|\n", text)]
-    for number, sentence in enumerate(sentences):
-        if not sentence.endswith("?") and (cue := re.search(_RULE, sentence)):
-            statement = " ".join(sentences[max(0, number - 1) : number + 1])
-            found.append(Teaching("rule", (cue[1] or cue[2]).lower(), statement))
-            break
-    if cue := re.search(_CORRECTION, text):
-        found.append(Teaching("correction", (cue[1] or cue[2]).lower(), text))
+def find_teachings(text: str, *, after_failure: bool = False) -> list[Teaching]:
+    """The rules, then at most one correction. `text` is one typed message, of bounded length."""
+    if _is_slash_command(text):
+        return []
+    sentences = sentences_in(text)
+    found = list(_rules(sentences))[:MOST_RULES]
+    if cue := _objection(sentences, after_failure, soft=not found):
+        found.append(Teaching("correction", cue, text.strip()))
     return found
+
+
+def holds_everywhere(words: list[str]) -> bool:
+    return bool(find(wording.EVERYWHERE, words)) and not find(wording.HERE, words)
+
+
+def _is_slash_command(text: str) -> bool:
+    return text.startswith("/") and text.split(maxsplit=1)[0].count("/") == 1
+
+
+def _is_assertion(sentence: Sentence) -> bool:
+    return not sentence.asks and not _is_limited(sentence.words)
+
+
+def _objection(sentences: list[Sentence], after_failure: bool, *, soft: bool) -> str:
+    opening = sentences[0].words if sentences else []
+    if (cue := opens_with(wording.OBJECTIONS, opening)) and not _is_limited(opening):
+        return cue
+    for sentence in sentences:
+        phrases = [*wording.REPROACHES]
+        if _is_assertion(sentence):
+            phrases += [*wording.CORRECTIONS, *(wording.EXPECTATIONS if soft else ())]
+        if after_failure and not sentence.asks:
+            phrases += wording.REDIRECTIONS
+        if cue := find(phrases, sentence.words):
+            return cue
+    return ""
+
+
+def _rules(sentences: list[Sentence]) -> Iterator[Teaching]:
+    taken = 0
+    for number, sentence in enumerate(sentences):
+        if number < taken or not _is_assertion(sentence):
+            continue
+        plain = opens_with(wording.PLAIN, _after_interjections(sentence.words))
+        if not (cue := find(wording.RULES, sentence.words) or plain):
+            continue
+        start = number - (number > taken and _prepares(sentences[number - 1], sentence))
+        taken = number + 1
+        taken += taken < len(sentences) and _completes(sentence, sentences[taken])
+        group = sentences[start:taken]
+        declared = bool(find(wording.DECLARED, sentence.words))
+        stated = declared or (bool(plain) and not _specifies_a_task(sentences, number))
+        statement = " ".join(part.text for part in group)
+        clear = stated and len(statement) <= _LONGEST_RULE and _stands_alone(group)
+        everywhere = holds_everywhere([word for part in group for word in (*part.words, BREAK)])
+        yield Teaching("rule", cue, statement, clear, everywhere)
+
+
+def _after_interjections(words: list[str]) -> list[str]:
+    return words[next((n for n, word in enumerate(words) if word not in _INTERJECTIONS), 0) :]
+
+
+def _specifies_a_task(sentences: list[Sentence], number: int) -> bool:
+    earlier = (sentence.words for sentence in sentences[:number])
+    return sum(len(sentence.text) for sentence in sentences) > _LONGEST_MESSAGE or any(
+        opens_with(wording.COMMISSIONS, words) or (words[-1] == BREAK and _is_limited(words))
+        for words in earlier
+    )
+
+
+def _is_limited(words: list[str]) -> bool:
+    return bool(find(wording.ONE_TASK, words))
+
+
+def _prepares(before: Sentence, rule: Sentence) -> bool:
+    """A prohibition gives the rule after it its subject: floats for money, then Decimal."""
+    opening = _after_interjections(before.words)
+    forbids = opens_with(("do not", "stop *ing", "we do not"), opening)
+    return bool(forbids) and _is_assertion(before) and not _forbids(rule)
+
+
+def _completes(rule: Sentence, after: Sentence) -> bool:
+    """A reason, or the other half of a contrast, belongs to the same rule."""
+    if not _is_assertion(after):
+        return False
+    if opens_with(wording.REASONS, after.words):
+        return True
+    ordered = opens_with(("always|never|use", "do not"), after.words)
+    shared = {*rule.words} & {*after.words} - STOP_WORDS - {BREAK}
+    return bool(ordered and shared) and _forbids(rule) != _forbids(after)
+
+
+def _forbids(sentence: Sentence) -> bool:
+    return "never" in sentence.words or "not" in sentence.words
+
+
+def _stands_alone(group: list[Sentence]) -> bool:
+    words = [word for sentence in group for word in (*sentence.words, BREAK)]
+    subject = {*words} - STOP_WORDS - _NO_SUBJECT
+    first_clause = _first_clause_with_a_subject(group[0].words)
+    return (
+        bool(subject)
+        and not group[-1].text.endswith(":")
+        and not find(wording.HEDGES, words)
+        and not find(wording.POINTERS, first_clause)
+    )
+
+
+def _first_clause_with_a_subject(words: list[str]) -> list[str]:
+    """A later "it" has something to refer to: "when you add a route, always test it"."""
+    clause: list[str] = []
+    for word in words:
+        if word == BREAK and {*clause} - STOP_WORDS - _NO_SUBJECT - {*_INTERJECTIONS}:
+            break
+        clause = [] if word == BREAK else [*clause, word]
+    return clause

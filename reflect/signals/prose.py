@@ -1,0 +1,138 @@
+"""The sentences that a person wrote, without the code, logs and quotations that they pasted."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reflect.signals.phrases import BREAK, find, opens_with
+
+NAME = "<name>"  # stands for inline code or a quotation, whose words are not the person's
+SECRET = "<secret>"
+
+_TOKEN = (
+    r'<REDACTED:\w+>|`[^`]{1,300}`|"[^"]{1,600}"|“[^”]{1,600}”'
+    r"|'\w[^']{1,200}'(?!\w)|\w+(?:[-'’./:@]\w+)*|[.!?]+(?!\S)|[,;:(—–]| - |\.\."
+)
+# Quotations, comments, shells, diffs, tables, logs, and the notes that reflect itself injects.
+_NOT_PROSE = (">", "#", "//", "/*", "$ ", "+", "|", "@@", "[", "- [", "- **[", "{", "}", "E  ")
+_LOG_WORDS = ("error", "warning", "warn", "info", "debug", "fatal", "hint", "traceback", "npm")
+_SHORT_FORMS = {
+    "can't": "can not", "cant": "can not", "cannot": "can not", "won't": "will not",
+    "let's": "lets", "im": "i am", "youre": "you are", "thats": "that is", "u": "you",
+    "theyre": "they are", "youve": "you have", "ur": "your",
+}  # fmt: skip
+_ENDINGS = {"re": "are", "s": "is", "m": "am", "ve": "have", "ll": "will", "d": "would"}
+_NEGATED = ("do", "does", "did", "is", "are", "was", "were", "should", "would", "could", "must",
+            "have", "has")  # fmt: skip
+_ABBREVIATIONS = ("e.g", "i.e", "etc", "vs")
+_ASKING = (
+    "what|how|why|where|who|which !i|we|you",
+    "can|could|should|shall|would|will|is|are|does|did not? i|we|you|it|this|that|there|the",
+    "do not? i|we|you",
+)
+_REQUESTING = ("can|could|would|will you please? !tell|explain|see|confirm|check|think|say *",)
+_REPORTING = "says|said|say|wrote|replied|suggests|suggested|claims|recommends"
+_PASTING = (
+    f"{_REPORTING}|reads|states|prints|shows",
+    "here|this|below is|are the|a|an|my|our|their|his|her|what",
+    "summarize|summarise|translate|proofread|review|explain|rewrite|read|pasted|paste",
+    "output|log|logs|error|message|email|comment|page|readme|text|ticket|issue|docs|prompt ,",
+)
+_OWN = ("i|we|you .. said|say|wrote", "rule|rules|convention|conventions|remember")
+
+
+class Sentence(NamedTuple):
+    text: str
+    words: list[str]  # in lower case, with short forms spelled out
+    asks: bool
+
+
+def sentences_in(message: str) -> list[Sentence]:
+    """Stops where the person announces somebody else's words, as in "the README says:"."""
+    found: list[Sentence] = []
+    for line in _prose_lines(message):
+        for sentence in _split(line):
+            found.append(_without_reported_speech(sentence))
+        last = found[-1].words if found and line.endswith(":") else []
+        if find(_PASTING, last) and not find(_OWN, last):
+            break
+    return found
+
+
+def _prose_lines(message: str) -> Iterator[str]:
+    closing = ""
+    for raw in message.splitlines():
+        line = raw.strip()
+        if closing:
+            closing = "" if closing in line else closing
+        elif line.startswith(("```", "~~~", '"""')):
+            closing = "" if line[:3] in line[3:] else line[:3]
+        elif line.startswith("<") and line.endswith(">") and not line.startswith("<REDACTED"):
+            tag = f"</{line[1:-1].partition('>')[0].partition(' ')[0]}>"
+            closing = tag if tag in message and tag not in line else ""
+        elif line and not raw.startswith(("    ", "\t")) and not _is_output(line):
+            line, fence, rest = line.partition("```")
+            closing = fence if rest.count("```") % 2 == 0 else ""
+            yield line.lstrip("-*• ").rstrip()
+
+
+def _is_output(line: str) -> bool:
+    first = line.split(maxsplit=1)[0]
+    labelled = first.endswith(":") or first.isupper()
+    return (
+        line.startswith(_NOT_PROSE)
+        or line.endswith(("{", ");"))
+        or (labelled and first.lower().rstrip(":").endswith(_LOG_WORDS))
+        or (sum(map(str.isdigit, first)) >= 2 and (first.count(":") > 1 or first.count("-") > 1))
+    )
+
+
+def _split(line: str) -> Iterator[Sentence]:
+    start = 0
+    words: list[str] = []
+    for token in re.finditer(_TOKEN, line):
+        mark = token[0]
+        if mark[0] not in ".!?" or mark == ".." or (words and words[-1] in _ABBREVIATIONS):
+            words += _words(mark)
+        elif words:
+            yield from _sentences(line[start : token.end()], words, "?" in mark)
+            start, words = token.end(), []
+    if words:
+        yield from _sentences(line[start:], words, False)
+
+
+def _sentences(text: str, words: list[str], marked: bool) -> Iterator[Sentence]:
+    """A statement may run on into a question: "we use pnpm here, why npm?" is both."""
+    asks = bool(opens_with(_ASKING, words))
+    if marked and not asks and "," in text:
+        statement, _, question = text.rpartition(",")
+        tail = [word for token in re.findall(_TOKEN, question) for word in _words(token)]
+        if len(tail) > 3 and opens_with(_ASKING, tail) and not opens_with(("if|when",), words):
+            yield Sentence(statement.strip(), words[: -len(tail)], False)
+            yield Sentence(question.strip(), tail[:-1], True)
+            return
+    yield Sentence(text.strip(), words, (asks or marked) and not opens_with(_REQUESTING, words))
+
+
+def _words(token: str) -> list[str]:
+    if token[0] in "`\"“'<":
+        return [SECRET if token[0] == "<" else NAME]
+    if not (token[0].isalnum() or token[0] == "_"):
+        return [BREAK]
+    word = token.lower().replace("’", "'")
+    if word in _SHORT_FORMS:
+        return _SHORT_FORMS[word].split()
+    if (verb := word.removesuffix("n't").removesuffix("nt")) != word and verb in _NEGATED:
+        return [verb, "not"]
+    stem, _, ending = word.partition("'")
+    return [stem, _ENDINGS[ending]] if ending in _ENDINGS else [word]
+
+
+def _without_reported_speech(sentence: Sentence) -> Sentence:
+    verb = find((f"!i|we|you|to|{BREAK} * {_REPORTING}",), sentence.words)
+    if not verb or find(_OWN[:1], sentence.words):
+        return sentence
+    end = sentence.words.index(verb.split()[-1]) + 1
+    rest = sentence.words[end:]
+    resumed = rest[rest.index("but") :] if "but" in rest else []
+    return sentence._replace(words=[*sentence.words[:end], BREAK, *resumed])
