@@ -1,47 +1,22 @@
-"""Notice teachings, and queue the transcript of a session that had one."""
+"""Record signals as they happen, and queue the transcript of a session that had one."""
+
+from importlib import import_module
 
 from reflect.hooks.visit import Visit
-from reflect.settings import core
 
-_EXAMINED = 4000
-_QUOTED = 1000
+# The module of `hooks.noticing` for each moment. Only that one is imported.
+_NOTICERS = {
+    "prompt": "words",
+    "permission_request": "words",
+    "after_tool": "tools",
+    "commit": "tools",
+    "turn_end": "turns",
+    "before_compact": "turns",
+    "session_end": "turns",
+    "subagent_stop": "turns",
+}
 
 
 def run(visit: Visit) -> None:
-    kind = visit.moment.kind
-    if kind == "prompt" and visit.moment.prompt:
-        _notice(visit)
-    elif kind in ("turn_end", "session_end") or (
-        kind == "before_compact" and visit.home.settings[core.AUTO_REFLECT]
-    ):
-        _queue(visit)
-
-
-def _notice(visit: Visit) -> None:
-    from reflect.secrets import mask
-    from reflect.signals.cues import find_teachings
-
-    moment = visit.moment
-    for teaching in find_teachings(mask(moment.prompt, _EXAMINED)):
-        signal = visit.emit(
-            f"signal.{teaching.kind}",
-            harness=moment.harness,
-            transcript=moment.transcript,
-            quote=mask(teaching.statement, _QUOTED),
-            cue=teaching.cue,
-        )
-        visit.scratch("capture").write({"unqueued": signal})
-
-
-def _queue(visit: Visit) -> None:
-    moment, scratch = visit.moment, visit.scratch("capture")
-    if moment.transcript and (signal := scratch.read().get("unqueued")):
-        visit.emit(
-            "transcript.queued",
-            cause=signal,
-            transcript=str(visit.home.path(moment.transcript)),
-            harness=moment.harness,
-            trigger=moment.source if moment.kind == "before_compact" else "stop",
-            cwd=moment.cwd,
-        )
-        scratch.write({})
+    if name := _NOTICERS.get(visit.moment.kind):
+        import_module(f"reflect.hooks.noticing.{name}").run(visit)

@@ -1,0 +1,25 @@
+import click
+
+from reflect.cli.opening import described, embed, writable
+from reflect.cli.output import format_option, say, say_json
+from reflect.home import Home
+from reflect.workers.signals.catch_up import catch_up
+
+SECTION = "For programs"
+
+
+@click.command("catch-up")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, format: str) -> None:
+    """Make the notes and reviews that recent signals call for.
+
+    Hooks start this in the background. It calls no model.
+    """
+    with writable(home) as memory:
+        notes = catch_up(memory)
+    embed(home)
+    if format == "json":
+        say_json({"notes": [described(note) for note in notes]})
+    else:
+        say("\n".join(f"[{note.id}] {note.title}" for note in notes) or "No new notes.")

@@ -1,0 +1,28 @@
+"""git's `post-commit` hook, which has no payload and takes no reply."""
+
+from pathlib import Path
+from typing import Any
+
+from reflect.harnesses.neutral import Kind, Moment, Reply, text_at
+from reflect.home import Home
+
+EVENTS: dict[str, Kind] = {"post-commit": "commit"}
+
+# Set in the shell of an agent that commits.
+_SESSION_VARIABLES = ("CLAUDE_SESSION_ID", "REFLECT_SESSION_ID", "CLAUDE_CODE_SESSION_ID")
+
+
+def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+    if event not in EVENTS:
+        return None
+    cwd = text_at(payload, "cwd") or str(Path.cwd())
+    return Moment(EVENTS[event], "git", event, text_at(payload, "session_id"), cwd, injects=False)
+
+
+def complete(home: Home, moment: Moment) -> Moment:
+    sessions = (moment.session, *map(home.env.get, _SESSION_VARIABLES))
+    return moment._replace(session=next(filter(None, sessions), ""))
+
+
+def write_reply(moment: Moment, reply: Reply) -> str:
+    return ""

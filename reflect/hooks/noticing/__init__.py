@@ -1,0 +1,1 @@
+"""What capture does at each kind of moment."""

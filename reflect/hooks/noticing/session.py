@@ -1,0 +1,57 @@
+"""What capture keeps between the hooks of one session."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from reflect.hooks.visit import Visit
+
+# A failure, a finished todo or a commit is not, by itself, worth a model's time.
+_WORTH_READING = ("rule", "correction", "tool_loop", "tests_fixed", "tests_regressed", "revert")
+
+
+class Session:
+    """`state` has these keys, each only when it applies:
+
+    unqueued   the latest signal that the transcript has not been queued for
+    trouble    the latest failure, loop or regression, which the next prompts may redirect
+    asked      the permission request that the next prompt may answer
+    heard      the openings of the prompts that raised signals, until the transcript shows them
+    notice     what to tell the person at the next prompt
+    read       the transcript, and how far it has been read
+    activity   the state of `signals.activity`
+    """
+
+    def __init__(self, visit: Visit, state: dict[str, Any]) -> None:
+        self.visit, self.state = visit, state
+        self.now = visit.now.timestamp()
+
+    def signal(
+        self, kind: str, data: dict[str, Any], *, id: str | None = None, cause: str | None = None
+    ) -> str:
+        """Record `signal.KIND`. Events given the same `id` are stored once."""
+        visit, moment = self.visit, self.visit.moment
+        where = {"harness": moment.harness, "transcript": moment.transcript[:4096]}
+        event = visit.emit(f"signal.{kind}", cause=cause, **where, **data)
+        if id:
+            visit.drafts[-1], event = visit.drafts[-1]._replace(id=id), id
+        if kind in _WORTH_READING or data.get("instant"):
+            self.state["unqueued"] = event
+        return event
+
+    def note(self, key: str, **value: object) -> None:
+        self.state[key] = value | {"at": self.now}
+
+    def recent(self, key: str, seconds: float) -> dict[str, Any]:
+        value: dict[str, Any] = self.state.get(key, {})
+        return value if self.now - value.get("at", 0) <= seconds else {}
+
+
+@contextmanager
+def session_of(visit: Visit) -> Iterator[Session]:
+    """Takes turns with the hooks of parallel tool calls."""
+    with ExitStack() as stack:
+        state: dict[str, Any] = {}
+        with suppress(OSError):  # with nowhere to remember, a signal is still worth recording
+            state = stack.enter_context(visit.scratch("capture").updating())
+        yield Session(visit, state)

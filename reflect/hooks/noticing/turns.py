@@ -1,0 +1,85 @@
+"""When a turn ends: find the words that fired no hook, and queue the transcript if it earned it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from reflect.errors import BadInput
+from reflect.files import digest
+from reflect.harnesses.neutral import Turn, parsed, text_at
+from reflect.harnesses.transcripts import extent_of, read_turns
+from reflect.hooks.noticing.session import Session, session_of
+from reflect.hooks.noticing.words import QUOTED, opening_of, record, signals_in
+from reflect.hooks.visit import Visit
+from reflect.secrets import mask
+from reflect.settings import core
+from reflect.signals.cues import EXAMINED
+from reflect.text import head_and_tail, one_line
+
+# What a hook has time to read. The idle sweep finds any teaching before it.
+_TAIL_BYTES = 4 * 2**20
+_MOST_MESSAGES = 50
+_TRIGGERS = {"turn_end": "stop", "session_end": "session_end", "subagent_stop": "subagent_stop"}
+
+
+def run(visit: Visit) -> None:
+    moment = visit.moment
+    switched_off = moment.kind == "before_compact" and not visit.home.settings[core.AUTO_REFLECT]
+    if switched_off or not moment.transcript:
+        return
+    path = visit.home.path(moment.transcript)
+    with session_of(visit) as session:
+        with suppress(BadInput, OSError):  # no conversation there yet
+            _read_tail(session, path)
+        if signal := session.state.pop("unqueued", None):
+            visit.emit(
+                "transcript.queued",
+                cause=signal,
+                transcript=str(path),
+                harness=moment.harness,
+                trigger=_TRIGGERS.get(moment.kind) or moment.source[:40] or "unknown",
+                cwd=moment.cwd,
+            )
+
+
+def _read_tail(session: Session, path: Path) -> None:
+    last, offset = session.state.get("read", ("", 0))
+    if (extent := extent_of(path)) is None or (last, offset) == (str(path), extent.end):
+        return
+    offset = offset if last == str(path) and offset < extent.end else 0
+    typed: list[tuple[Turn, str]] = []
+    call = ""
+    start = max(offset, extent.end - _TAIL_BYTES) if path.is_file() else offset
+    for turn in read_turns(path, start):
+        call = turn.text if turn.role == "tool_call" else call
+        typed += [(turn, call)] if turn.typed else []
+        offset = turn.end
+    session.state["read"] = (str(path), offset)
+    for turn, call in typed[-_MOST_MESSAGES:]:
+        for kind, data in _unheard(session, turn, call):
+            # Scratch may be lost and the tail read again, so the id follows from the place.
+            place = f"{path} {turn.end} {kind} {data['quote']}".encode(errors="replace")
+            record(session, kind, data, id=digest(place)[:32])
+
+
+def _unheard(session: Session, turn: Turn, call: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    text = mask(turn.text, EXAMINED)
+    if turn.role == "refusal":
+        signals = list(signals_in(text, _refused(call)))
+        if not any(kind == "correction" for kind, _ in signals):  # it is one, whatever it says
+            signals.append(("correction", {"quote": head_and_tail(text, QUOTED), "cue": "refusal"}))
+        yield from ((kind, data | {"said": "refusal"}) for kind, data in signals)
+    elif (opening := opening_of(text)) in session.state.get("heard", ()):
+        session.state["heard"].remove(opening)
+    else:
+        # From before the hooks were installed, perhaps long before: the drain can date it.
+        for kind, data in signals_in(text, {}):
+            yield kind, data | ({"instant": False} if "instant" in data else {})
+
+
+def _refused(call: str) -> dict[str, str]:
+    name, _, given = call.partition(" ")
+    fields = parsed(given)
+    subject = text_at(fields, "command") or text_at(fields, "file_path") or given
+    return {"tool": name[:100], "input": one_line(mask(subject, 300))} if name else {}

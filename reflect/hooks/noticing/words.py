@@ -1,0 +1,103 @@
+"""Signals in what the person types."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reflect.hooks.noticing.session import Session, session_of
+from reflect.hooks.visit import Visit
+from reflect.secrets import mask
+from reflect.settings import capture
+from reflect.signals.cues import EXAMINED, Teaching, find_teachings
+from reflect.text import head_and_tail, one_line, printable
+
+QUOTED = 1000
+_REPLY_SECONDS = 600
+_MOST_HEARD = 50
+
+Found = tuple[str, dict[str, Any]]  # a signal's kind and data
+
+
+def run(visit: Visit) -> None:
+    if visit.moment.kind == "permission_request":
+        _await_answer(visit)
+    elif visit.moment.prompt:
+        _hear_prompt(visit)
+
+
+def _await_answer(visit: Visit) -> None:
+    from reflect.signals.activity import subject_of
+
+    with session_of(visit) as session:
+        if tool := visit.moment.tool:
+            session.note("asked", tool=tool.name, input=subject_of(tool))
+        elif not session.recent("asked", _REPLY_SECONDS):  # a bare notice follows the request
+            session.note("asked")
+
+
+def _hear_prompt(visit: Visit) -> None:
+    text = mask(visit.moment.prompt, EXAMINED)
+    before = Session(visit, visit.scratch("capture").read())
+    trouble = before.recent("trouble", _REPLY_SECONDS)
+    found = list(signals_in(text, before.recent("asked", _REPLY_SECONDS), bool(trouble)))
+    if not found and not {"asked", "notice"} & before.state.keys():
+        return
+    with session_of(visit) as session:
+        session.state.pop("asked", None)
+        for kind, data in found:
+            record(session, kind, data, cause=trouble.get("id") if kind == "correction" else None)
+        if found:
+            session.state.pop("trouble", None)
+            heard = [*session.state.get("heard", ()), opening_of(text)]
+            session.state["heard"] = heard[-_MOST_HEARD:]
+    if "notice" in session.state:
+        # Read back from disk: one that takes no writes has lost the signal too.
+        with session_of(visit) as saved:
+            visit.reply = visit.reply._replace(notice=saved.state.pop("notice", ""))
+
+
+def opening_of(text: str) -> str:
+    """Enough to know a prompt again in the transcript."""
+    return one_line(text)[:80]
+
+
+def signals_in(text: str, asked: dict[str, Any], after_failure: bool = False) -> Iterator[Found]:
+    """`text` is masked. `asked` is the permission request that it may answer, if any."""
+    teachings = find_teachings(text, after_failure=after_failure)
+    yield from map(_as_signal, teachings)
+    if not asked:
+        return
+    from reflect.signals.permissions import find_decision
+
+    if decision := find_decision(text):
+        # One answer makes one note, and "always allow that" makes none unless "that" is known.
+        stated = any(teaching.clear for teaching in teachings)
+        yield "permission", {
+            "quote": head_and_tail(text, QUOTED),
+            "cue": decision.cue,
+            "decision": decision.kind,
+            "tool": asked.get("tool", ""),
+            "input": asked.get("input", ""),
+            "instant": decision.durable and not stated and "tool" in asked,
+            "everywhere": decision.everywhere,
+        }  # fmt: skip
+
+
+def _as_signal(teaching: Teaching) -> Found:
+    data: dict[str, Any] = {"quote": head_and_tail(teaching.statement, QUOTED), "cue": teaching.cue}
+    if teaching.kind == "rule":
+        data |= {"instant": teaching.clear, "everywhere": teaching.everywhere}
+    return teaching.kind, data
+
+
+def record(session: Session, kind: str, data: dict[str, Any], **links: str | None) -> None:
+    """Record a signal and, if it is to be a note at once, start on that and say so."""
+    visit = session.visit
+    instant = data.get("instant") and visit.home.settings[capture.INSTANT_NOTES]
+    session.signal(kind, data | ({"instant": instant} if "instant" in data else {}), **links)
+    if instant:
+        visit.start_job("catch-up")
+        scope = "everywhere" if data["everywhere"] or not visit.project else "in this project"
+        said = printable(one_line(data["quote"], 120))
+        earlier = session.state.get("notice")
+        line = f"{earlier} {said}" if earlier else f"reflect will remember, {scope}: {said}"
+        session.state["notice"] = one_line(line, 240)

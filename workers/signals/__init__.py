@@ -1,0 +1,1 @@
+"""What follows from signals, and the searches for those that no hook saw."""

@@ -1,0 +1,49 @@
+"""Act on the signals that hooks have appended. It needs no model, and is safe to repeat."""
+
+from pydantic import ValidationError
+
+from reflect.errors import ReflectError
+from reflect.events.envelope import Event
+from reflect.events.payload import payload_of
+from reflect.events.types.signals import PermissionSignal, RuleSignal, TestsFixedSignal
+from reflect.projections.catalog import StoredNote
+from reflect.workers.memory import Memory
+from reflect.workers.signals import instant, outcomes
+
+_TYPES = (RuleSignal.TYPE, PermissionSignal.TYPE, TestsFixedSignal.TYPE)
+
+
+def catch_up(memory: Memory) -> list[StoredNote]:
+    """Returns the notes that it made or reinforced."""
+    notes = []
+    if _waiting(memory):
+        with memory.editing():
+            for event in _waiting(memory):  # again: another process may have had the lock
+                notes += _act_on(memory, event)
+                memory.log.set_meta(_cursor(memory), str(event.position))
+    outcomes.review_reverts(memory)
+    return notes
+
+
+def _cursor(memory: Memory) -> str:
+    return f"signals:{memory.kb}"
+
+
+def _waiting(memory: Memory) -> list[Event]:
+    memory.catch_up()
+    after = int(memory.log.meta(_cursor(memory)) or 0)
+    return list(memory.log.read(*_TYPES, after=after, kb=memory.kb))
+
+
+def _act_on(memory: Memory, event: Event) -> list[StoredNote]:
+    if event.origin != memory.log.origin:
+        return []  # imported, together with what followed from it
+    try:
+        signal = payload_of(event)
+        if isinstance(signal, TestsFixedSignal) and signal.failing_runs > 1:
+            outcomes.validate_session(memory, event)
+        elif isinstance(signal, RuleSignal | PermissionSignal) and signal.instant:
+            return [note] if (note := instant.make_note(memory, event, signal)) else []
+    except (ReflectError, ValidationError) as error:
+        memory.report("signals", "signal_skipped", f"event {event.id}: {error}", "warn")
+    return []

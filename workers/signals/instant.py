@@ -1,0 +1,55 @@
+"""A note in the person's own words, made as soon as they are said."""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from reflect.events.envelope import Event
+from reflect.events.types.signals import PermissionSignal, RuleSignal
+from reflect.notes.lesson import Source, in_own_words
+from reflect.projections.catalog import StoredNote
+from reflect.text import one_line
+from reflect.workers.drain import reconcile
+from reflect.workers.memory import Memory
+
+_INTERJECTIONS = (
+    r"(?i)^(?:(?:no|nope|yes|yeah|ok|okay|wait|actually|also|oh)[,.!:] ?|(?:and|but|so) )+"
+)
+_VERDICTS = {
+    "deny-always": "Never {}",
+    "allow-always": "You may always {} without asking",
+    "allow-scoped": "You may {}, within limits",
+}
+
+
+def make_note(
+    memory: Memory, event: Event, signal: RuleSignal | PermissionSignal
+) -> StoredNote | None:
+    taught = datetime.fromisoformat(event.at)
+    source = Source(taught, event.session or "", signal.transcript, signal.harness, signal.quote)
+    project = None if signal.everywhere else event.project
+    if isinstance(signal, PermissionSignal):
+        statement, tag = _permission(signal), "permission"
+    else:
+        statement, tag = _rule(signal.quote), "rule"
+    lesson = replace(in_own_words(statement, source, project, cause=event.id), tags=[tag])
+    where = {"project": event.project, "session": event.session}
+    return reconcile.store(memory, lesson, by="instant", cause=event.id, **where)
+
+
+def _rule(quote: str) -> str:
+    """Without the "no," that made sense only as a reply."""
+    rule = re.sub(_INTERJECTIONS, "", quote)
+    return rule[0].upper() + rule[1:] if rule != quote and rule else quote
+
+
+def _permission(signal: PermissionSignal) -> str:
+    """The agent wrote the call, so only enough of it is kept to name it."""
+    call = one_line(re.split(r"[#`]|<<", signal.input)[0], 80)
+    if signal.tool.lower() in ("bash", "shell", "terminal") and call:
+        action = f"run `{call}`"
+    else:
+        named = call and not call.startswith("{")
+        action = f"use {signal.tool} on `{call}`" if named else f"use {signal.tool}"
+    verdict = _VERDICTS[signal.decision].format(action)
+    return f'{verdict}: "{signal.quote}"' if signal.decision == "allow-scoped" else f"{verdict}."

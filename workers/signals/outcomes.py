@@ -1,0 +1,86 @@
+"""What became of a session's work is evidence about its notes."""
+
+from datetime import timedelta
+
+from reflect.clock import stamp
+from reflect.events.envelope import Event
+from reflect.events.types.reviews import ReviewOpened
+from reflect.notes.note import WEIGHTS
+from reflect.projections.catalog import StoredNote
+from reflect.text import counted, one_line
+from reflect.workers.curation import amendment
+from reflect.workers.memory import Memory
+
+# A session may be drained only after its commit is reverted, so a revert is looked at this long.
+_REVERTS_LAST = timedelta(days=7)
+_NEXT_TIER = {"low": "medium"}
+
+
+def validate_session(memory: Memory, fixed: Event) -> None:
+    """Tests pass after a struggle, so the session's notes rise one tier, once."""
+    for note in _notes_of(memory, fixed.session):
+        current = memory.notes.revision(note).note
+        if not current.flag("validated") and "speculative" not in note.tags:
+            tier = _NEXT_TIER.get(note.confidence, "high")
+            fields = {"confidence": tier, "confidence_num": WEIGHTS[tier], "validated": True}
+            raised = amendment(memory, note, fields, by="signals", reason="its tests were fixed")
+            memory.append(raised, cause=fixed.id, project=fixed.project)
+
+
+def review_reverts(memory: Memory) -> None:
+    """Send the notes of a reverted commit's session to review, each once."""
+    since = stamp(memory.clock() - _REVERTS_LAST)
+    for revert in list(memory.log.read("signal.revert", since=since, kb=memory.kb)):
+        if commit := _reverted_commit(memory, revert):
+            with memory.editing():
+                _review(memory, revert, commit)
+
+
+def _review(memory: Memory, revert: Event, commit: Event) -> None:
+    earlier = list(memory.log.read("review.opened", note=commit.id))
+    asked = {key for review in earlier for key in review.data.get("notes", ())}
+    keys = [
+        note.key
+        for note in _notes_of(memory, commit.session)
+        if note.key not in asked and _was_taught_before(memory, note, revert)
+    ]
+    if keys:
+        sha, subject = commit.data.get("sha", ""), one_line(_subject(commit), 80)
+        summary = f'Commit {sha[:7]} "{subject}" was reverted; its session taught '
+        review = ReviewOpened(
+            kind="revert",
+            summary=summary + counted(len(keys), "note"),
+            notes=keys,
+            detail={"commit": sha, "signal": commit.id},
+        )
+        memory.append(review, cause=revert.id, project=revert.project, session=commit.session)
+
+
+def _reverted_commit(memory: Memory, revert: Event) -> Event | None:
+    """By its hash, else by its subject, which survives a rebase."""
+    reverted, subject = revert.data.get("reverted", ""), revert.data.get("subject", "")
+    commits = memory.log.read("signal.commit", until=revert.position, newest_first=True)
+    namesake = None
+    for commit in [commit for commit in commits if commit.session]:
+        sha = commit.data.get("sha", "")
+        if sha and reverted and (sha.startswith(reverted) or reverted.startswith(sha)):
+            return commit
+        if subject and (_subject(commit), commit.project) == (subject, revert.project):
+            namesake = namesake or commit
+    return namesake
+
+
+def _subject(commit: Event) -> str:
+    return str(commit.data.get("message", "")).partition("\n")[0]
+
+
+def _notes_of(memory: Memory, session: str | None) -> list[StoredNote]:
+    made = list(memory.log.read("note.captured", session=session, kb=memory.kb)) if session else []
+    notes = (memory.notes.get(key) for key in dict.fromkeys(event.data["key"] for event in made))
+    return [note for note in notes if note and note.status(memory.clock()) == "live"]
+
+
+def _was_taught_before(memory: Memory, note: StoredNote, revert: Event) -> bool:
+    """What was said after the revert is its lesson, not its victim."""
+    taught = memory.notes.revision(note).note.time("taught_at", "created")
+    return taught is None or stamp(taught) <= revert.at
