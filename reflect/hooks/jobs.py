@@ -5,4 +5,4 @@ from reflect.hooks.visit import Visit
 
 def run(visit: Visit) -> None:
     if visit.moment.kind == "session_start" and visit.moment.source != "compact":
-        visit.start_job("drain", "--if-due")
+        visit.start_job("schedule", "tick", "--unless-running")

@@ -1,0 +1,1 @@
+"""The templates from which `reflect schedule install` writes a service."""

@@ -1,0 +1,1 @@
+"""The background jobs, and all that runs them."""

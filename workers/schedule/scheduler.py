@@ -1,0 +1,83 @@
+"""The long-running scheduler."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, timedelta
+from pathlib import Path
+from queue import SimpleQueue
+
+from reflect import clock
+from reflect.errors import Busy, ReflectError
+from reflect.events.database import is_corrupt
+from reflect.files import locked
+from reflect.home import Home
+from reflect.workers.memory import Warn, open_memory
+from reflect.workers.recovery import repair
+from reflect.workers.schedule.running import Run, run_due
+from reflect.workers.schedule.table import JOBS, Job
+
+# Timers stand still while a machine sleeps, so each job's is short and only asks if it is due.
+_LOOK_SECONDS = 60
+
+
+def is_held(lock: Path) -> bool:
+    try:
+        with locked(lock, wait=False):
+            return False
+    except Busy:
+        return True
+
+
+def is_running(home: Home) -> bool:
+    return is_held(home.lock("scheduler"))
+
+
+def serve(home: Home, show: Callable[[Run], None], warn: Warn) -> None:
+    """Run until interrupted. Jobs run on this thread, so a signal ends them and their children."""
+    with _alone(home), _timers() as rung:
+        while True:
+            job = rung.get()
+            try:
+                # A new home each time, so that a changed `reflect.toml` takes effect.
+                with suppress(Busy), open_memory(Home(home.env), warn=warn) as memory:
+                    for run in run_due(memory, [job]):
+                        show(run)
+            except (ReflectError, OSError, sqlite3.Error) as error:
+                if not (is_corrupt(error) and repair(home, warn)):
+                    warn(f"cannot run {job.name}: {error}")
+
+
+@contextmanager
+def _alone(home: Home) -> Iterator[None]:
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(home.lock("scheduler"), wait=False))
+        except Busy:
+            time.sleep(0.2)  # `is_running` takes the lock for an instant
+            stack.enter_context(locked(home.lock("scheduler"), wait=False))
+        yield
+
+
+@contextmanager
+def _timers() -> Iterator[SimpleQueue[Job]]:
+    from apscheduler.executors.pool import ThreadPoolExecutor
+    from apscheduler.schedulers.background import BackgroundScheduler
+
+    rung: SimpleQueue[Job] = SimpleQueue()
+    scheduler = BackgroundScheduler(
+        timezone=UTC,
+        executors={"default": ThreadPoolExecutor(1)},
+        job_defaults={"coalesce": True, "misfire_grace_time": None},
+    )
+    start = clock.now()
+    for place, job in enumerate(JOBS):
+        first = start + timedelta(milliseconds=place)  # keeps the table's order
+        seconds = min(job.every, _LOOK_SECONDS)
+        scheduler.add_job(rung.put, "interval", [job], seconds=seconds, next_run_time=first)
+    scheduler.start()
+    try:
+        yield rung
+    finally:
+        scheduler.shutdown(wait=False)
