@@ -43,7 +43,7 @@ def answer(home: Home, op: str, query: str, work: Callable[[Candidates], dict[st
 
 
 def _read_candidates() -> Candidates:
-    data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(_MOST_BYTES + 1)
+    data = sys.stdin.buffer.read(_MOST_BYTES + 1) if sys.stdin and not sys.stdin.isatty() else b""
     if len(data) > _MOST_BYTES:
         raise OverLimit("the payload is over the limit of 32 MiB")
     try:

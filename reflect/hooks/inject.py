@@ -1,9 +1,10 @@
 """Recall at the moments that call for it. Most tool calls are not one, and must cost nothing."""
 
-import os
+from pathlib import Path
 
 from reflect.harnesses.neutral import Tool
 from reflect.hooks.visit import Visit
+from reflect.text import well_formed
 
 _READERS = ("cat", "sed", "head", "tail", "nl", "bat", "less")  # some clients read only by shell
 _MOST_PATHS = 50
@@ -50,7 +51,9 @@ def _paths(visit: Visit, tool: Tool) -> list[str]:
             paths = [word for word in words[1:] if "." in word or "/" in word]
     if not paths:
         return []
-    cwd = visit.moment.cwd
-    top = os.path.realpath(visit.project.checkout if visit.project else cwd).rstrip("/") + "/"
-    real = (str(visit.home.path(os.path.join(cwd, path))) for path in paths[:_MOST_PATHS])  # noqa: PTH118
-    return [path.removeprefix(top) for path in real if path.startswith(top)]
+    cwd = Path(visit.moment.cwd)
+    top = (visit.project.checkout if visit.project else cwd).resolve()
+    given = (cwd / well_formed(path) for path in paths[:_MOST_PATHS] if "\0" not in path)
+    # A file that is a link keeps the name under which the project knows it.
+    real = (path.parent.resolve() / path.name for path in given)
+    return [str(path.relative_to(top)) for path in real if path.is_relative_to(top)]

@@ -112,6 +112,7 @@ def _line(connection: socket, deadline: float) -> bytes:
 def _start(home: Home) -> None:
     from reflect import process  # subprocess is slow to import
 
+    home.settings[models.IDLE_SECONDS]  # a bad value is reported here, where somebody sees it
     try:
         # A sandbox or a read-only folder would stop the daemon too, after we had waited for it.
         trial = private_folder(socket_path(home).parent) / os.urandom(3).hex()

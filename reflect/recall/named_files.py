@@ -5,7 +5,6 @@ from contextlib import closing
 
 from reflect.events.database import connect_to_read, has_table
 from reflect.home import Home
-from reflect.text import well_formed
 
 
 def notes_naming(home: Home, paths: Sequence[str]) -> dict[int, str]:
@@ -18,7 +17,7 @@ def notes_naming(home: Home, paths: Sequence[str]) -> dict[int, str]:
     query = "SELECT note, glob FROM file_globs WHERE instr(?, fixed) ORDER BY length(fixed) DESC"
     with closing(db):
         ready = has_table(db, "file_globs")
-        rows = db.execute(query, [well_formed("\n".join(paths))]).fetchall() if ready else []
+        rows = db.execute(query, ["\n".join(paths)]).fetchall() if ready else []
     if not rows:
         return {}
     from reflect.notes.globs import matches

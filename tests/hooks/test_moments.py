@@ -122,6 +122,15 @@ def test_a_named_file_brings_its_note_once_even_to_parallel_calls(user, notes, r
     assert served(user)[0]["notes"][0]["why"] == "it names api/**/*.proto"
 
 
+def test_odd_paths_are_no_fault(user, notes, repository, tmp_path):
+    (repository / "api").mkdir()
+    (repository / "api" / "link.proto").symlink_to(tmp_path / "elsewhere")
+    assert use(user, "Read", file_path="api/\0/a.proto") == []
+    assert use(user, "Read", file_path="api/\ud83d.proto") == ["schema"]
+    assert use(user, "Read", "two", file_path="docs/../api/link.proto") == ["schema"]
+    assert user.events("error.raised") == []
+
+
 def test_a_file_brings_no_retired_or_foreign_note(user, notes, tmp_path):
     reasons = {"superseded_by": "x", "quarantine": True, "forget_after": "2020-01-01",
                "project": "example.com/acme/other"}  # fmt: skip
