@@ -4,7 +4,7 @@ CORPUS ?= ../shared/eval/learnings
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint format bench stress
+.PHONY: demo test lint format bench stress docs
 
 demo: $(INSTALLED)
 	$(BIN)/reflect demo
@@ -25,6 +25,14 @@ lint: $(INSTALLED)
 # CORPUS is a folder with notes.jsonl and queries.jsonl; see docs/benchmarks.md.
 bench: $(INSTALLED)
 	$(BIN)/python tests/bench/speed.py $(CORPUS) $(ARGS)
+
+stress: $(INSTALLED)
+	REFLECT_TEST_STRESS=1 $(BIN)/pytest tests/stress -s -q
+	$(BIN)/python tests/bench/replay.py
+
+docs: $(INSTALLED)
+	$(BIN)/python -P -c "import runpy, sys; sys.path.append('.'); \
+		runpy.run_module('tests.release.reference', run_name='__main__')"
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only --quiet .

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from reflect.files import private_folder
 
+_NO_SIDE_FILES = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR)
+
 
 def connect(path: Path, *, wait: float = 60.0, durable: bool = False) -> sqlite3.Connection:
     """Open for writing, creating the file for its owner alone. Transactions are explicit."""
@@ -39,7 +41,7 @@ def _use_wal(db: sqlite3.Connection, deadline: float) -> None:
 
 
 def connect_to_read(path: Path, *, wait: float = 0.2) -> sqlite3.Connection | None:
-    """Open without writing, even in a read-only folder. None if there is no file."""
+    """Open without writing, even on a read-only or full disk. None if there is no file."""
     if not path.is_file():
         return None
     db = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=wait, isolation_level=None)
@@ -47,7 +49,7 @@ def connect_to_read(path: Path, *, wait: float = 0.2) -> sqlite3.Connection | No
         db.execute("PRAGMA schema_version").fetchall()
     except sqlite3.DatabaseError as error:
         db.close()
-        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
+        if error.sqlite_errorcode & 0xFF not in _NO_SIDE_FILES:
             raise
         # WAL's side files are absent and cannot be made, so no writer is at work.
         return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, isolation_level=None)

@@ -1,11 +1,11 @@
 """Where everything lives, and the environment that said so."""
 
 import os
+import zlib
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 
-from reflect.files import digest
 from reflect.settings import core
 from reflect.settings.lookup import Settings
 
@@ -74,8 +74,9 @@ class Home:
 
     @cached_property
     def kb_views(self) -> Path:
-        # Named by path, so that a reader finds it without opening the log.
-        return self.state / "views" / f"kb-{digest(bytes(self.kb))[:16]}.db"
+        # Named by path, so that a reader finds it without opening the log, or loading hashlib.
+        path = bytes(self.kb)
+        return self.state / "views" / f"kb-{zlib.crc32(path):08x}{zlib.adler32(path):08x}.db"
 
     @property
     def vectors(self) -> Path:

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -35,7 +35,9 @@ class Scratch:
     @contextmanager
     def updating(self) -> Iterator[dict[str, Any]]:
         """Read, change and write, in turn with the hooks of parallel tool calls."""
-        with locked(self.path.with_suffix(".lock")):
+        with ExitStack() as stack:
+            with suppress(OSError):
+                stack.enter_context(locked(self.path.with_suffix(".lock")))
             value = self.read()
             yield value
             self.write(value)

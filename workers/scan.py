@@ -1,7 +1,7 @@
 """Find what people changed in the knowledge base, as events."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -14,12 +14,15 @@ from reflect.events.types.notes import MOVES, NoteCaptured, NoteEdited, NoteRemo
 from reflect.files import digest
 from reflect.notes import layout
 from reflect.notes.checks import complaints, sidecar_fault
+from reflect.notes.note import Note, read_note
 from reflect.projections.catalog import Catalog
 from reflect.text import counted
 from reflect.workers.revisions import next_revision
 
 # What a missing file means: `ask` takes it as deleted, unless that looks like an accident.
 Missing = Literal["ask", "deleted", "restore"]
+
+Guess = Callable[[Note], bytes | None]
 
 _MANY = 3
 _BATCH = 200
@@ -39,9 +42,20 @@ class Findings:
 
 
 class Scan:
-    """One pass over the folders. The caller holds the knowledge base's lock."""
+    """One pass over the folders. The caller holds the knowledge base's lock.
 
-    def __init__(self, kb: Path, notes: Catalog, ledger: dict[str, Seen], missing: Missing) -> None:
+    With `guess`, a new note that has no sidecar gets one in the event that captures it.
+    """
+
+    def __init__(
+        self,
+        kb: Path,
+        notes: Catalog,
+        ledger: dict[str, Seen],
+        missing: Missing,
+        guess: Guess | None = None,
+    ) -> None:
+        self.guess = guess
         self.kb, self.notes, self.ledger, self.missing = kb, notes, ledger, missing
         self.disk: dict[str, os.stat_result] = {}
         for place in layout.FOLDERS:
@@ -89,7 +103,9 @@ class Scan:
         changes: dict[str, Any] = {"file": file, "place": layout.PLACES[folder]} if arrived else {}
         if self._sighted(path, key, content):
             changes["content"] = content
-            self.found.warnings += [f"{self.kb / path}: {text}" for text in complaints(content)]
+            self.found.warnings += [
+                f"{self.kb / path}: {text}" for text in complaints(content, layout.stem_of(file))
+            ]
         if sidecar_path and (sidecar := self._read(sidecar_path)) is not None:
             if self._sighted(sidecar_path, key, sidecar) or arrived:
                 changes |= {"sidecar": sidecar, "sidecar_file": sidecar_path.rpartition("/")[2]}
@@ -146,6 +162,9 @@ class Scan:
         if not changes:
             return
         if (stored := self.notes.get(key)) is None:
+            if self.guess and changes.get("place") == "documents" and "sidecar" not in changes:
+                note = read_note(changes["content"], layout.stem_of(changes["file"]))
+                changes["sidecar"] = self.guess(note)
             if "file" in changes:
                 self._revise(key, NoteCaptured, changes)
             return

@@ -6,8 +6,8 @@ from reflect.notes.sidecar import read_sidecar
 from reflect.secrets import kinds_in
 
 
-def complaints(content: bytes) -> list[str]:
-    note = read_note(content)
+def complaints(content: bytes, stem: str = "") -> list[str]:
+    note = read_note(content, stem)
     found = [f"{note.problem}; all its text is indexed anyway"] if note.problem else []
     if (expiry := note.text("forget_after")) and not note.time("forget_after"):
         lines = note.header.lower().split("\n")

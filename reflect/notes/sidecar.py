@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from reflect.errors import BadInput
@@ -48,6 +49,7 @@ class Sidecar(NamedTuple):
         ).encode()
 
 
+@lru_cache(maxsize=256)
 def read_sidecar(content: bytes) -> Sidecar:
     """Missing keys and lists are fine; anything but a YAML mapping raises `BadInput`."""
     loaded = yaml_text.load(decode(content)) or {}
