@@ -1,6 +1,6 @@
 """Erasures made elsewhere, and events that arrive after an erasure."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -38,23 +38,31 @@ class Tombstones:
         return event._replace(data=data)
 
 
+def erased_keys(replacements: Mapping[str, dict[str, Any]]) -> set[str]:
+    """The notes that go altogether. If there are none, it was a text that was erased."""
+    return {data["key"] for data in replacements.values() if data.get("erased")}
+
+
 def obey(memory: Memory, tombstones: Iterable[Event]) -> None:
     """Erase here what new tombstones erased elsewhere. Call it outside `editing`.
 
-    The events that a tombstone names still hold the text, so its fingerprints tell what it was,
-    and it can be taken out of this machine's own events too.
+    A fingerprint tells the text wherever this log still has it, so it also leaves events that the
+    other machine never saw. An erased note's words are looked for in that note alone.
     """
+    log = memory.log
     for tombstone in tombstones:
         erased = TextErased.model_validate(tombstone.data)
-        named = [event for id in erased.replacements for event in memory.log.find(id)]
-        changed = [event for event in named if event.data != erased.replacements.get(event.id)]
+        keys = erased_keys(erased.replacements)
+        named = (event for id in erased.replacements for event in log.find(id) if event.id == id)
+        changed = [event for event in named if event.data != erased.replacements[event.id]]
+        suspects = [e for key in keys for e in log.read("note.*", note=key)] if keys else log.read()
         texts: set[str] = set()
-        for event in changed:
-            redact_data(event.data, partial(_collect, erased.fingerprints, texts))
-        if changed:
-            memory.log.rewrite({event.id: erased.replacements[event.id] for event in changed})
-            keys = {data["key"] for data in erased.replacements.values() if data.get("erased")}
-            plan = plan_for_phrases(memory.log, sorted(texts), keys)
+        for event in suspects:
+            if event.type != TOMBSTONE and (not keys or event.data.get("key") in keys):
+                redact_data(event.data, partial(_collect, erased.fingerprints, texts))
+        if changed or texts:
+            log.rewrite({event.id: erased.replacements[event.id] for event in changed})
+            plan = plan_for_phrases(log, sorted(texts), keys)
             run.erase(memory, plan, known=True)
             run.sweep(memory.home, run.knowledge_bases(memory), plan)
 

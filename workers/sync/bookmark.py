@@ -20,6 +20,7 @@ class Bookmark(BaseModel):
     kb: str = ""  # the one knowledge base here that belongs to the workspace
     pulled: int = 0  # a position on the server
     pushed: int = 0  # a position here
+    erased: int = 0  # likewise, for tombstones
     tip: tuple[int, str] = (0, "")  # the server's, when the two were saved
     vectors: str = ""  # how things stood when vectors were last exchanged
     held: dict[str, Hold] = {}  # by key: notes whose newest version stays here
@@ -35,7 +36,7 @@ class Bookmark(BaseModel):
 
     def rewind(self) -> None:
         """Compare everything again. Both sides pass over the ids that they have."""
-        self.pulled, self.pushed, self.vectors = 0, 0, ""
+        self.pulled, self.pushed, self.erased, self.vectors = 0, 0, 0, ""
 
 
 def bound_kbs(log: Log) -> set[str]:

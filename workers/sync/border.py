@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pydantic import ValidationError
+
 from reflect.events.envelope import Event
-from reflect.events.payload import known_types
+from reflect.events.log import TOMBSTONE
+from reflect.events.payload import known_types, payload_of
 from reflect.events.types import notes
 from reflect.notes.layout import MOST_BYTES, sidecar_names
 from reflect.notes.note import read_note
@@ -14,7 +17,7 @@ from reflect.text import decode
 from reflect.workers.memory import Memory
 from reflect.workers.sync.history import History, ancestry, revision_in
 
-# The one list of what travels, in either direction.
+# All that travels, in either direction, but for the tombstones that `erasing` carries.
 TRAVELS = frozenset(
     kind.TYPE
     for kind in (
@@ -41,7 +44,7 @@ class Withheld(NamedTuple):
 
 
 def key_of(event: Event) -> str:
-    return str(event.data.get("key"))
+    return str(event.data.get("key", ""))
 
 
 def is_personal_now(memory: Memory, key: str) -> bool:
@@ -110,6 +113,8 @@ def refusal(event: Event) -> str:
     kind = known_types().get(event.type)
     if event.type.startswith("note.") and (kind is None or event.version > kind.VERSION):
         return ""  # from a later release: kept, and applied after an upgrade
+    if event.type == TOMBSTONE:
+        return "" if _is_tombstone(event) else "it is not a valid tombstone"
     if event.type not in TRAVELS:
         return "its type does not travel"
     if (revision := revision_in(event)) is None:
@@ -122,3 +127,10 @@ def refusal(event: Event) -> str:
     if revision.sidecar is not None and len(sidecar.encode()) > _LONGEST_NAME:
         return "its sidecar's name is too long for a file"
     return ""
+
+
+def _is_tombstone(event: Event) -> bool:
+    try:
+        return payload_of(event) is not None
+    except ValidationError:
+        return False

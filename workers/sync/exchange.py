@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
 
 from reflect.clock import stamp
 from reflect.events.envelope import Event
+from reflect.events.log import TOMBSTONE
 from reflect.models.embedder import model_name
 from reflect.projections.vectors import VectorCache, open_vectors
 from reflect.workers.embedding import Progress, embed_missing
+from reflect.workers.erasure.tombstones import obey
 from reflect.workers.freshness import is_fresh
 from reflect.workers.memory import Memory
 from reflect.workers.merging import merge
 from reflect.workers.sync import border
 from reflect.workers.sync.bookmark import Bookmark, Hold
 from reflect.workers.sync.border import Outgoing, is_personal_now, key_of, unsent, verdicts
+from reflect.workers.sync.erasing import completed, send_tombstone
 from reflect.workers.sync.identity import notice_twin, settle_in
 from reflect.workers.sync.reconcile import reconcile
 from reflect.workers.sync.server import Server
@@ -44,6 +47,17 @@ class Exchange:
         self.tally = Tally()
 
     def run(self, progress: Progress) -> Tally:
+        self.receive()
+        self._push()
+        if model := model_name(self.memory.home):
+            with open_vectors(self.memory.home, model) as cache:
+                self._trade_vectors(cache, progress)
+        self.bookmark.synced_at = stamp(self.memory.clock(), "seconds")
+        self._save()
+        return self.tally
+
+    def receive(self) -> None:
+        """The first half, which sends no note."""
         memory, bookmark = self.memory, self.bookmark
         settle_in(memory, bookmark)
         if not is_fresh(memory.home):
@@ -52,14 +66,9 @@ class Exchange:
             memory.warn("the server lost events, as after a restore; sending them again")
             bookmark.rewind()
         self._release_holds()
+        self._send_tombstones()  # first, or the pull could bring an erased text back
         self._pull()
-        self._push()
-        if model := model_name(memory.home):
-            with open_vectors(memory.home, model) as cache:
-                self._trade_vectors(cache, progress)
-        bookmark.synced_at = stamp(memory.clock(), "seconds")
-        self._save()
-        return self.tally
+        self._send_tombstones()  # obeying one may have found the text in more events
 
     def _save(self) -> None:
         self.bookmark.tip = self.shared.tip()
@@ -74,27 +83,42 @@ class Exchange:
                 if hold.reason == border.PERSONAL and not is_personal_now(memory, key):
                     self.bookmark.rewind()  # for what was passed over while it was personal
 
+    def _send_tombstones(self) -> None:
+        log, bookmark = self.memory.log, self.bookmark
+        head = log.head()
+        for tombstone in list(log.read(TOMBSTONE, after=bookmark.erased, until=head)):
+            self.tally.pushed += send_tombstone(self.shared, log, tombstone)
+            bookmark.pushed = 0  # a version held for its secret may be free of it now
+        bookmark.erased = head
+
     def _pull(self) -> None:
         tip, _ = self.shared.tip()
         while self.bookmark.pulled < tip:
             until = min(tip, self.bookmark.pulled + PULL_BATCH)
-            self._take_in(self.shared.read(self.bookmark.pulled, until), last=until == tip)
+            events = [e for e in self.shared.read(self.bookmark.pulled, until) if self._admits(e)]
+            notice_twin(self.memory, events)
+            # In order, so that an erasure does not reach a note that was written after it.
+            for are_tombstones, run in groupby(events, lambda event: event.type == TOMBSTONE):
+                (self._take_tombstones if are_tombstones else self._take_notes)(list(run))
+            if until == tip:
+                reconcile(self.memory)
             self.bookmark.pulled = until
             self._save()
 
-    def _take_in(self, arrived: list[Event], *, last: bool) -> None:
+    def _take_tombstones(self, events: list[Event]) -> None:
+        new = [completed(self.shared, e) for e in events if not self.memory.log.find(e.id)]
+        obey(self.memory, new)  # before they are stored, so that a crash leaves them to do again
+        self.tally.pulled += merge(self.memory, new).total()
+
+    def _take_notes(self, events: list[Event]) -> None:
         memory = self.memory
-        events = [event for event in arrived if self._admits(event)]
         keys = {key_of(event) for event in events}
-        notice_twin(memory, events)
         with memory.editing():
             # A personal note is this machine's alone: nobody else's version may replace it.
             personal = {key for key in keys if is_personal_now(memory, key)}
             self.tally.pulled += merge(
                 memory, (event for event in events if key_of(event) not in personal)
             ).total()
-            if last:
-                reconcile(memory)
         self._withdraw(personal)
         if any(key in keys and why == _WITHDRAWN for key, (_, why) in self.bookmark.held.items()):
             self.bookmark.pushed = 0  # it is shared again, so our own changes to it may follow

@@ -15,6 +15,7 @@ from reflect.events.types.notes import NoteRemoved
 from reflect.projections.projection import all_projections
 from reflect.workers.memory import Memory, open_memory
 from reflect.workers.sync.bookmark import Bookmark, bound_kbs
+from reflect.workers.sync.border import TRAVELS
 
 _FINGERPRINT = "sync.fingerprint"
 
@@ -45,7 +46,8 @@ def notice_twin(memory: Memory, arriving: Iterable[Event]) -> None:
     """A disk image, or a copy made before any sync, shows only in what the other one sent."""
     log = memory.log
     ours = [log.find(event.id) for event in arriving if event.origin == log.origin]
-    strayed = {known[0].kb for known in ours if known and known[0].kb} - {memory.kb}
+    notes = (known[0] for known in ours if known and known[0].type in TRAVELS)
+    strayed = {event.kb for event in notes if event.kb} - {memory.kb}
     for kb in strayed and strayed - bound_kbs(log):
         _adopt(memory, kb)
     if strayed or not all(ours):

@@ -18,9 +18,10 @@ from reflect.workers.sync.history import History, ancestry
 
 
 def reconcile(memory: Memory) -> None:
-    """The caller is editing."""
-    memory.commit(list(_catch_ups(memory)))
-    memory.commit(list(_renames(memory)))
+    if any(_catch_ups(memory)) or any(_renames(memory)):  # seldom, and editing costs a scan
+        with memory.editing():
+            memory.commit(list(_catch_ups(memory)))
+            memory.commit(list(_renames(memory)))
 
 
 def _catch_ups(memory: Memory) -> Iterator[Draft]:

@@ -1,12 +1,14 @@
 """Sync as a command and as a job. The driver is loaded only once a server is named."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reflect.errors import ReflectError, Unavailable
 from reflect.files import locked
 from reflect.home import Home
+from reflect.redaction import Redact
 from reflect.text import counted
 from reflect.workers.embedding import Progress
 from reflect.workers.memory import Memory
@@ -15,6 +17,9 @@ from reflect.workers.sync.border import Outgoing, unsent, verdicts
 from reflect.workers.sync.target import target_of, why_off
 from reflect.workers.team import run as team
 from reflect.workers.team.git import is_set_up
+
+if TYPE_CHECKING:
+    from reflect.workers.sync.exchange import Exchange
 
 
 class Held(NamedTuple):
@@ -75,13 +80,33 @@ def job(memory: Memory) -> str:
 
 
 def sync(memory: Memory, progress: Progress = lambda *_: None) -> Synced:
+    with _exchange(memory) as exchange:
+        return Synced(**asdict(exchange.run(progress)), held=_held(memory, exchange.bookmark))
+
+
+def receive(memory: Memory) -> None:
+    """Pull, and send no note: before an erasure, so that it covers what others wrote."""
+    with _exchange(memory) as exchange:
+        exchange.receive()
+
+
+def finish_erasure(memory: Memory, redact: Redact) -> int:
+    """Sync, and return the number of the server's events that still hold the text."""
+    with _exchange(memory) as exchange:
+        from reflect.workers.sync.erasing import still_holding
+
+        exchange.run(lambda *_: None)
+        return still_holding(exchange.shared, redact)
+
+
+@contextmanager
+def _exchange(memory: Memory) -> Iterator["Exchange"]:
     target = target_of(memory.home)
     from reflect.workers.sync.exchange import Exchange
     from reflect.workers.sync.server import connect
 
     with locked(memory.home.lock("sync")), connect(target) as server:
-        exchange = Exchange(memory, server)
-        return Synced(**asdict(exchange.run(progress)), held=_held(memory, exchange.bookmark))
+        yield Exchange(memory, server)
 
 
 def status(memory: Memory) -> Status:

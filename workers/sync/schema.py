@@ -54,7 +54,7 @@ CREATE TABLE reflect.events (
     at text NOT NULL,
     origin text NOT NULL,
     origin_seq bigint NOT NULL,
-    key text NOT NULL,  -- the note's
+    key text NOT NULL,  -- the note's; empty for a tombstone
     data text,  -- JSON, as text because jsonb refuses NUL; null once withdrawn
     PRIMARY KEY (workspace, position),
     UNIQUE (id, workspace)

@@ -40,6 +40,9 @@ class SharedLog:
     def with_ids(self, ids: Collection[str]) -> list[Event]:
         return self._select("id = ANY(%(ids)s)", ids=list(ids))
 
+    def about(self, keys: Collection[str]) -> list[Event]:
+        return self._select("key = ANY(%(keys)s)", keys=list(keys))
+
     def lacking(self, ids: Collection[str]) -> set[str]:
         held = "SELECT id FROM events WHERE workspace = %(workspace)s AND id = ANY(%(ids)s)"
         return set(ids) - {id for (id,) in self.server.run(held, ids=list(ids))}
@@ -58,13 +61,25 @@ class SharedLog:
             self._index({key_of(event) for event in stored})
         return stored, [event for event in new if key_of(event) in closed]
 
+    def record(self, event: Event) -> None:
+        """Append an event that is no version of a note."""
+        with self.server.writing():
+            self._insert([(event, _dump(event.data))])
+
     def withdraw(self, key: str, *, at: str, origin: str) -> None:
         """Empty a note's events. Their ids remain, so that no machine sends them again."""
         with self.server.writing():
-            self.rewrite(dict.fromkeys(event.id for event in self._about([key])))
+            self.rewrite(dict.fromkeys(event.id for event in self.about([key])))
             # A row of its own moves the tip, so that a restore which undoes this is noticed.
             envelope = (0, os.urandom(16).hex(), "note.withdrawn", 1, at, origin, 0)
             self._insert([(_event(envelope, {"key": key}), None)])
+
+    def release(self, keys: Collection[str]) -> None:
+        """Let new notes use the keys of withdrawn ones."""
+        detach = """UPDATE events SET key = ''
+                    WHERE workspace = %(workspace)s AND key = ANY(%(keys)s) AND data IS NULL"""
+        with self.server.writing():
+            self.server.run(detach, keys=list(keys))
 
     def rewrite(self, data: Mapping[str, dict[str, Any] | None]) -> None:
         """Replace or empty the data of events, by id, and all that was derived from it."""
@@ -77,10 +92,7 @@ class SharedLog:
             self._index(keys)
 
     def _index(self, keys: Collection[str]) -> None:
-        shared_index.replace(self.server, keys, self._about(keys))
-
-    def _about(self, keys: Collection[str]) -> list[Event]:
-        return self._select("key = ANY(%(keys)s)", keys=list(keys))
+        shared_index.replace(self.server, keys, self.about(keys))
 
     def _withdrawn(self, keys: Collection[str]) -> set[str]:
         last = """SELECT DISTINCT ON (key) key, data IS NULL FROM events

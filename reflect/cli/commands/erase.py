@@ -1,4 +1,5 @@
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -12,6 +13,8 @@ from reflect.text import counted, well_formed
 from reflect.workers.erasure import run
 from reflect.workers.erasure.plan import MOST_CHARACTERS, Plan, plan_for_note, plan_for_text
 from reflect.workers.memory import Memory
+from reflect.workers.sync import run as sync
+from reflect.workers.sync.target import why_off
 
 SECTION = "Curate"
 
@@ -20,6 +23,7 @@ OUT_OF_REACH = (
     "your clients' transcripts, and the files that notes were imported from",
     "archives made by `reflect export`, and backups that reflect did not make",
     "other machines, until they sync",
+    "a Postgres server's backups, write-ahead log and pages that are not yet vacuumed",
 )
 
 
@@ -46,8 +50,12 @@ def command(
         raise click.UsageError("give either ID or --text")
     if text == "-":
         text = sys.stdin.read(2 * MOST_CHARACTERS)
+    is_shared = not why_off(home)
     with writable(home) as memory:
         run.scan_all(memory)
+        if is_shared and not dry_run:
+            with suppress(ReflectError):  # reported below, if it lasts
+                sync.receive(memory)
         if id is None:
             plan = plan_for_text(memory.log, well_formed(text or ""))
         else:
@@ -58,6 +66,7 @@ def command(
             _confirm(report, yes)
             client.stop(home)  # it holds notes in memory
             run.erase(memory, plan)
+        report["shared"] = _erase_on_server(memory, plan) if is_shared and not dry_run else None
     if not dry_run:
         run.sweep(home, kbs, plan)
     report["scanned"], report["remaining"] = run.remaining(home, kbs, plan)
@@ -67,7 +76,17 @@ def command(
         say(_in_words(report))
     if not dry_run:
         embed(home)
-        sys.exit(1 if report["remaining"] else 0)
+        sys.exit(1 if report["remaining"] or (is_shared and not report["shared"]["erased"]) else 0)
+
+
+def _erase_on_server(memory: Memory, plan: Plan) -> dict[str, Any]:
+    try:
+        left = sync.finish_erasure(memory, plan.redact)
+    except ReflectError as error:
+        message = f"The shared log may still hold it; the next sync finishes the erasure. {error}"
+        return {"erased": False, "message": message}
+    found = f"the text in {counted(left, 'event')}" if left else "no trace"
+    return {"erased": not left, "message": f"A scan of the shared log found {found}."}
 
 
 def _describe(memory: Memory, plan: Plan) -> dict[str, Any]:
@@ -103,4 +122,5 @@ def _in_words(report: dict[str, Any]) -> str:
     found = f"the text in {len(report['remaining'])}:" if report["remaining"] else "no trace."
     lines.append(f"A raw scan of {counted(report['scanned'], 'file')} found {found}")
     lines += [f"  {path}" for path in report["remaining"]]
+    lines += [report["shared"]["message"]] if report["shared"] else []
     return "\n".join([*lines, "Out of reach:", *(f"  {place}" for place in OUT_OF_REACH)])

@@ -1,0 +1,102 @@
+"""An erasure reaches the server and every other machine, and the text never comes back."""
+
+import pytest
+
+from tests.support.machines import conflicts, notes_of, sync
+from tests.support.user import files_under
+
+LEAK = "gooseberry-marmalade"
+
+
+def assert_gone(workspace, *users, text="gooseberr"):
+    assert text not in workspace.dump().lower()
+    for user in users:
+        assert not [p for p, data in files_under(user.folder).items() if text.encode() in data]
+        user.run("verify")
+
+
+def test_a_text_leaves_the_server_and_a_machine_that_was_offline(
+    workspace, laptop, desktop, embedding_model
+):
+    laptop.write_note("door", f"The door code is {LEAK}.")
+    laptop.write_note("diary", f"Quokka {LEAK}", personal=True)
+    sync(laptop, desktop)
+    (before,) = workspace.sql("SELECT hash FROM reflect.vectors")
+    desktop.write_note("door", f"The door code is still {LEAK}.")
+    desktop.write_note("copy", f"Copied: {LEAK}")
+
+    assert laptop.json("erase", "--text", LEAK, "--yes")["shared"]["erased"]
+    assert_gone(workspace, laptop)
+    assert before not in workspace.sql("SELECT hash FROM reflect.vectors")
+    newcomer = workspace.machine("newcomer")
+    sync(desktop, laptop, newcomer)
+
+    assert_gone(workspace, laptop, desktop, newcomer)
+    assert "Quokka" not in workspace.dump()
+    assert notes_of(newcomer) == notes_of(desktop)
+    assert notes_of(laptop)["documents/door.md"] == b"The door code is still <erased>.\n"
+    assert not conflicts(laptop)
+    assert sync(desktop)["pushed"] == sync(laptop)["pulled"] == 0
+
+
+def test_the_next_sync_finishes_an_erasure_made_in_an_outage(workspace, laptop, desktop):
+    laptop.write_note("door", f"The code is {LEAK}.")
+    sync(laptop)
+    desktop.write_note("unseen", f"Also {LEAK}.")
+    sync(desktop)
+    offline = workspace.machine("laptop")
+    offline.overrides["REFLECT_PG_DSN"] += "/absent"
+
+    said = offline.run("erase", "--text", LEAK, "--yes", code=1).stdout
+    assert "the next sync finishes the erasure" in said
+    sync(laptop)
+
+    assert_gone(workspace, laptop)
+    sync(desktop)
+    assert_gone(workspace, desktop)
+    assert notes_of(laptop) == notes_of(desktop)
+
+
+@pytest.mark.parametrize("withdrawn", [False, True])
+def test_an_erased_note_goes_everywhere_and_can_be_written_anew(
+    workspace, laptop, desktop, withdrawn
+):
+    laptop.write_note("jam", "Make the gooseberry jam in June.")
+    sync(laptop, desktop)
+    desktop.write_note("jam", "Make the gooseberry jam in July.")
+    if withdrawn:
+        laptop.write_note("jam", "Make the gooseberry jam in June.", personal=True)
+        sync(laptop)
+
+    laptop.run("erase", "jam", "--yes")
+    sync(desktop, laptop)
+    assert notes_of(desktop) == {}
+    assert_gone(workspace, laptop, desktop)
+
+    laptop.write_note("jam", "Another note of that name")
+    newcomer = workspace.machine("newcomer")
+    sync(laptop, desktop, newcomer)
+    assert notes_of(newcomer) == notes_of(desktop) == notes_of(laptop) != {}
+
+
+def test_erasing_a_personal_note_tells_nobody(workspace, laptop, desktop):
+    laptop.write_note("diary", "Make the gooseberry jam in June.", personal=True)
+    desktop.write_note("diary", "A namesake")
+    sync(desktop, laptop)
+
+    laptop.run("erase", "diary", "--yes")
+
+    assert workspace.sql("SELECT type FROM reflect.events") == [("note.captured",)]
+    assert "A namesake" in workspace.dump()
+
+
+def test_erasing_a_secret_lets_its_note_travel(laptop, desktop):
+    token = "ghp_" + "a1" * 18
+    laptop.write_note("deploy", f"Deploy with {token}")
+    assert sync(laptop)["held"]
+
+    laptop.run("erase", "--text", token, "--yes")
+
+    sync(desktop)
+    assert notes_of(desktop) == {"documents/deploy.md": b"Deploy with <erased>\n"}
+    assert sync(laptop)["held"] == []

@@ -1,0 +1,81 @@
+"""Erasure across machines.
+
+On the server a tombstone only names the events that it rewrote, and their replacements are read
+from those events. A second copy would outlive a later erasure or withdrawal.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from reflect.events.envelope import Event
+from reflect.events.log import Log
+from reflect.events.types.erasure import TextErased
+from reflect.redaction import Redact, redact_data, without
+from reflect.workers.erasure.plan import emptied
+from reflect.workers.erasure.tombstones import erased_keys
+from reflect.workers.sync.border import TRAVELS, key_of, refusal
+from reflect.workers.sync.shared_log import SharedLog
+
+Replacements = dict[str, dict[str, Any]]  # by event id
+
+_PAGE = 500
+
+
+def send_tombstone(shared: SharedLog, log: Log, tombstone: Event) -> bool:
+    """Rewrite the server's events and tell the others. False if it is none of their business."""
+    erased = TextErased.model_validate(tombstone.data)
+    with shared.server.writing():
+        if not shared.lacking([tombstone.id]):
+            return False
+        theirs = erased.replacements.keys() - shared.lacking(erased.replacements)
+        named = {id: erased.replacements[id] for id in theirs}
+        if erased_keys(erased.replacements) and not erased_keys(named):
+            return False  # a note that never left this machine
+        changes = {
+            event.id: named[event.id] | {"parents": event.data.get("parents", []), "reason": ""}
+            for event in shared.with_ids(named)
+            if event.type in TRAVELS and not event.data.get("erased")
+        }
+        if keys := erased_keys(named):
+            changes |= {event.id: emptied(event.data) for event in shared.about(keys)}
+            shared.release(keys)
+        else:
+            changes |= _unseen(shared, log, tombstone, partial(without, erased.fingerprints))
+        shared.rewrite(changes)
+        # A withdrawn note has no data left on the server, yet other machines still hold it.
+        withdrawn = {id: data for id, data in named.items() if data.get("erased")}
+        listed = withdrawn | {id: {} for id in changes}
+        shared.record(
+            tombstone._replace(data={"replacements": listed, "fingerprints": erased.fingerprints})
+        )
+    return True
+
+
+def completed(shared: SharedLog, tombstone: Event) -> Event:
+    """A tombstone from the server, with the replacements filled in."""
+    listed = TextErased.model_validate(tombstone.data).replacements
+    events = (event for event in shared.with_ids(listed) if event.type in TRAVELS)
+    replacements = {id: emptied(data) for id, data in listed.items() if "key" in data}
+    replacements |= {event.id: event.data for event in events if not refusal(event)}
+    return tombstone._replace(data=tombstone.data | {"replacements": replacements})
+
+
+def still_holding(shared: SharedLog, redact: Redact) -> int:
+    """The number of the server's events that hold an erased text. The rest derives from them."""
+    return sum(redact_data(event.data, redact) != event.data for event in _revisions(shared))
+
+
+def _unseen(shared: SharedLog, log: Log, tombstone: Event, redact: Redact) -> Replacements:
+    """For the events that the erasure could not name, because they were not here yet."""
+    changes = {}
+    for event in _revisions(shared):
+        seen = any(here.position < tombstone.position for here in log.find(event.id))
+        if not seen and (data := redact_data(event.data, redact)) != event.data:
+            changes[event.id] = data
+    return changes
+
+
+def _revisions(shared: SharedLog) -> Iterator[Event]:
+    for after in range(0, shared.tip()[0], _PAGE):
+        yield from (event for event in shared.read(after, after + _PAGE) if key_of(event))
