@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
+from stat import S_ISREG
 
 from reflect.errors import ReflectError
 from reflect.events.database import connect_to_read
@@ -13,12 +14,16 @@ from reflect.home import Home
 from reflect.notes import layout
 from reflect.projections.catalog import RELEASE
 from reflect.workers.embedding import FEW_PASSAGES, embed_in_background, embed_missing
+from reflect.workers.upgrade.due import is_due
+
+Tell = Callable[[str], None]
 
 
 def is_fresh(home: Home) -> bool:
     """Whether the read models hold every note event, and `documents/` looks as last seen."""
-    listed = layout.list_folder(home.kb, "documents", sidecars=False).items()
-    notes = [status for path, status in listed if not layout.refusal(path, status.st_size)]
+    if is_due(home):
+        return False
+    notes = _note_files(home)
     try:
         if (log := Log.open_to_read(home.log)) is None:
             return not notes and not home.kb_views.exists()
@@ -28,6 +33,26 @@ def is_fresh(home: Home) -> bool:
             return FileLedger(log.db, kb).matches(notes) and _is_projected(home, log, kb)
     except sqlite3.DatabaseError:
         return False
+
+
+def _note_files(home: Home) -> list[os.stat_result]:
+    """Most of a large search's time goes here, so names are looked up within the open folder."""
+    try:
+        folder = os.open(home.documents, os.O_RDONLY | os.O_DIRECTORY)
+    except FileNotFoundError:
+        return []
+    found = []
+    try:
+        for name in filter(layout.is_note, os.listdir(folder)):
+            try:
+                status = os.stat(name, dir_fd=folder)
+            except OSError:
+                continue  # a broken link, or just deleted
+            if S_ISREG(status.st_mode) and not layout.refusal(name, status.st_size):
+                found.append(status)
+    finally:
+        os.close(folder)
+    return found
 
 
 def _is_projected(home: Home, log: Log, kb: str) -> bool:
@@ -41,7 +66,7 @@ def _is_projected(home: Home, log: Log, kb: str) -> bool:
     return log.id_at(position) == event and log.last("note.*", after=position, kb=kb) is None
 
 
-def freshen(home: Home, warn: Callable[[str], None]) -> None:
+def freshen(home: Home, warn: Tell, tell: Tell | None = None) -> None:
     """Take in hand edits and unapplied events. Where that fails, readers get the last state."""
     if home.state.exists() and not os.access(home.state, os.W_OK):
         return
@@ -51,7 +76,7 @@ def freshen(home: Home, warn: Callable[[str], None]) -> None:
     from reflect.workers.memory import open_memory
 
     try:
-        with open_memory(home, warn=warn) as memory:
+        with open_memory(home, warn=warn, tell=tell) as memory:
             memory.refresh()
         embed_missing(home, most=FEW_PASSAGES)
     except (ReflectError, OSError, sqlite3.Error) as error:
