@@ -4,7 +4,6 @@ import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
-from stat import S_ISREG
 
 from reflect.errors import ReflectError
 from reflect.events.database import connect_to_read
@@ -43,13 +42,14 @@ def _note_files(home: Home) -> list[os.stat_result]:
         return []
     found = []
     try:
-        for name in filter(layout.is_note, os.listdir(folder)):
+        for entry in os.scandir(folder):
             try:
-                status = os.stat(name, dir_fd=folder)
-            except OSError:
-                continue  # a broken link, or just deleted
-            if S_ISREG(status.st_mode) and not layout.refusal(name, status.st_size):
-                found.append(status)
+                if layout.is_note(entry.name) and entry.is_file():
+                    status = entry.stat()
+                    if not layout.refusal(entry.name, status.st_size):
+                        found.append(status)
+            except FileNotFoundError:
+                continue
     finally:
         os.close(folder)
     return found
