@@ -4,17 +4,18 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reflect.errors import ReflectError, Unavailable
 
 # -P keeps the working folder, which is somebody's repository, off the import path.
 REFLECT = (sys.executable, "-P", "-m", "reflect")
 MOST_OUTPUT = 32 * 2**20
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
 
 
 class TimedOut(ReflectError):
@@ -34,30 +35,54 @@ def run(
     stdin: str = "",
     env: Mapping[str, str] | None = None,
     cwd: Path | None = None,
+    supervised: bool = False,
 ) -> Finished:
-    """Run a program without a shell. However this ends, its process group ends too."""
+    """Run a program without a shell. However this ends, its process group ends too.
+
+    `supervised` costs a second process, and holds even if we are killed with SIGKILL.
+    """
     # Files rather than pipes: a grandchild that keeps a pipe open would hold us.
     with TemporaryFile() as given, TemporaryFile() as out, TemporaryFile() as err:
         given.write(stdin.encode(errors="replace"))
         given.seek(0)
-        try:
-            child = subprocess.Popen(
-                argv, stdin=given, stdout=out, stderr=err, env=env, cwd=cwd, start_new_session=True
-            )
-        except OSError as error:
-            raise Unavailable(f"cannot run {argv[0]}: {error.strerror}") from error
-        try:
-            code = child.wait(timeout)
-        except subprocess.TimeoutExpired:
-            raise TimedOut(f"{argv[0]} did not finish in {timeout:g} s") from None
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
-            child.wait()
+        start = _supervised if supervised else _grouped
+        with start(argv, stdin=given, stdout=out, stderr=err, env=env, cwd=cwd) as child:
+            try:
+                code = child.wait(timeout)
+            except subprocess.TimeoutExpired:
+                raise TimedOut(f"{argv[0]} did not finish in {timeout:g} s") from None
         out.seek(0)
         err.seek(0)
         stdout, stderr = (file.read(MOST_OUTPUT).decode(errors="replace") for file in (out, err))
         return Finished(code, stdout, stderr)
+
+
+@contextmanager
+def _grouped(argv: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    try:
+        child = subprocess.Popen(argv, start_new_session=True, **options)
+    except OSError as error:
+        raise Unavailable(f"cannot run {argv[0]}: {error.strerror}") from error
+    try:
+        yield child
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)
+        child.wait()
+
+
+@contextmanager
+def _supervised(argv: Sequence[str], **options: Any) -> Iterator[subprocess.Popen[bytes]]:
+    reader, writer = os.pipe()
+    with os.fdopen(reader), os.fdopen(writer, "w") as lifeline:
+        script = [sys.executable, "-I", "-S", str(_SUPERVISOR), str(reader), *argv]
+        with _grouped(script, pass_fds=[reader], **options) as child:
+            try:
+                yield child
+            finally:
+                lifeline.close()
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(10)
 
 
 def interact(argv: Sequence[str]) -> int:

@@ -3,16 +3,21 @@
 import json
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from enum import IntEnum
 
 from reflect.harnesses.neutral import Turn
 from reflect.secrets import mask
 from reflect.signals.cues import find_teachings
+from reflect.text import head_and_tail
+from reflect.workers.drain.marks import Marks
 
-BUDGET = 60_000
+BUDGET = 48_000  # characters; with the related notes, a request stays under 60,000
 _WINDOW = 3
-_LENGTHS = {"person": 4000, "refusal": 4000, "assistant": 1200, "tool_error": 600}
+_MESSAGE = 4000
+_EXAMINED = 100_000
+_LENGTHS = {"assistant": 1200, "tool_error": 600}
 _OTHER_LENGTH = 300
+_GAP = "[…]"
 _LABELS = {
     "person": "PERSON",
     "refusal": "PERSON, refusing the tool call above",
@@ -21,71 +26,122 @@ _LABELS = {
     "tool_result": "tool output",
     "tool_error": "tool error",
 }
-# What gives way first when the budget is short.
-CONTEXT, TYPED, TEACHING = range(3)
 
 
-@dataclass
+class Rank(IntEnum):
+    """The lowest gives way first when the budget is short."""
+
+    CONTEXT = 0
+    STRUGGLE = 1
+    TYPED = 2
+    TEACHING = 3
+
+
 class Excerpt:
-    kept: dict[int, tuple[int, Turn]] = field(default_factory=dict)  # by number: rank and turn
-    end: int = 0  # the offset up to which the transcript was read
-    size: int = 0
+    def __init__(self, start: int) -> None:
+        self.end = start  # the offset up to which the transcript was read
+        self.more = False  # it goes on
+        self._sizes = dict.fromkeys(Rank, 0)
+        self._kept: dict[int, Turn] = {}  # by their number in the transcript
+        self._ranked: dict[Rank, deque[int]] = {rank: deque() for rank in Rank}
+
+    def turns(self, *ranks: Rank) -> list[Turn]:
+        """Those of these ranks, or all, in order."""
+        numbers = (number for rank in ranks or Rank for number in self._ranked[rank])
+        return [self._kept[number] for number in sorted(numbers)]
 
     @property
-    def turns(self) -> list[Turn]:
-        return [self.kept[number][1] for number in sorted(self.kept)]
+    def typed(self) -> list[Turn]:
+        return self.turns(Rank.TYPED, Rank.TEACHING)
 
     def render(self) -> str:
         """One line a turn, quoted as JSON, so that no text can pose as another speaker's."""
         lines, last = [], -1
-        for number in sorted(self.kept):
-            lines += ["[…]"] if number != last + 1 else []
-            lines.append(_line(self.kept[number][1]))
+        for number in sorted(self._kept):
+            lines += [_GAP] if number != last + 1 else []
+            lines.append(_line(self._kept[number]))
             last = number
         return "\n".join(lines)
 
-    def keep(self, number: int, rank: int, turn: Turn) -> None:
-        if number not in self.kept:
-            self.kept[number] = (rank, turn)
-            self.size += len(_line(turn)) + 5
+    def keep(self, number: int, rank: Rank, turn: Turn, budget: int) -> None:
+        """Make room by dropping what matters least, oldest first."""
+        if not turn.text:
+            return
+        self._kept[number] = turn
+        self._ranked[rank].append(number)
+        self._sizes[rank] += _cost(turn)
+        for lesser in (Rank.CONTEXT, Rank.STRUGGLE, Rank.TYPED):
+            while sum(self._sizes.values()) > budget and self._ranked[lesser]:
+                self._sizes[lesser] -= _cost(self._kept.pop(self._ranked[lesser].popleft()))
 
-    def make_room(self, budget: int) -> None:
-        """Drop context, then plain messages, oldest first, until the rest fits."""
-        for number in sorted(self.kept, key=lambda number: self.kept[number][0]):
-            if self.size <= budget or self.kept[number][0] == TEACHING:
-                return
-            self.size -= len(_line(self.kept.pop(number)[1])) + 5
+    def has_room_for(self, turn: Turn, budget: int) -> bool:
+        """Whether one more teaching leaves a quarter of the budget for the rest."""
+        used = self._sizes[Rank.TEACHING]
+        return not used or used + _cost(turn) <= budget * 3 // 4
 
 
-def excerpt_of(turns: Iterable[Turn], budget: int = BUDGET) -> Excerpt:
-    """Stops early only if teachings alone fill the budget; the rest waits for another call."""
-    excerpt = Excerpt()
+def excerpt_of(
+    turns: Iterable[Turn],
+    marks: Marks,
+    *,
+    start: int = 0,
+    until: int | None = None,
+    everything: bool = False,
+    budget: int = BUDGET,
+) -> Excerpt:
+    """Stops early if teachings alone fill the budget; the rest waits for another call."""
+    excerpt = Excerpt(start)
     recent: deque[tuple[int, Turn]] = deque(maxlen=_WINDOW)
     open_until = -1
-    for number, turn in enumerate(turns):
-        if turn.typed:
-            turn = _bounded(turn)
-            teaches = turn.role == "refusal" or bool(find_teachings(turn.text))
-            excerpt.keep(number, TEACHING if teaches else TYPED, turn)
-            for earlier, context in recent if teaches else ():
-                excerpt.keep(earlier, CONTEXT, _bounded(context))
-            open_until = number + _WINDOW if teaches else open_until
-        elif number <= open_until:
-            excerpt.keep(number, CONTEXT, _bounded(turn))
-        else:
-            recent.append((number, turn))
-        if excerpt.size > budget:
-            excerpt.make_room(budget)
-        if excerpt.size > budget:
-            del excerpt.kept[number]
+    for number, whole in enumerate(turns):
+        rank, turn = _ranked(whole, marks)
+        # The turns of one line go together, as the next read starts after it.
+        full = rank == Rank.TEACHING and not excerpt.has_room_for(turn, budget)
+        if turn.end > excerpt.end and (full or (until is not None and turn.end > until)):
+            excerpt.more = True
             break
         excerpt.end = turn.end
+        if rank in (Rank.TEACHING, Rank.STRUGGLE):
+            open_until = number + _WINDOW
+            for earlier, context in recent:
+                if earlier >= number - _WINDOW:
+                    excerpt.keep(earlier, Rank.CONTEXT, _bounded(context, marks), budget)
+            recent.clear()
+        if turn.typed:
+            excerpt.keep(number, rank, turn, budget)
+        elif everything or number <= open_until:
+            excerpt.keep(number, rank, _bounded(turn, marks), budget)
+        else:
+            recent.append((number, turn))
     return excerpt
 
 
-def _bounded(turn: Turn) -> Turn:
-    return turn._replace(text=mask(turn.text, _LENGTHS.get(turn.role, _OTHER_LENGTH)))
+def _ranked(turn: Turn, marks: Marks) -> tuple[Rank, Turn]:
+    """Typed turns come back masked and bounded. Most others are never kept, so they wait."""
+    if not turn.typed:
+        rank = Rank.STRUGGLE if marks.is_struggle(turn) else Rank.CONTEXT
+        return rank, _bounded(turn, marks) if len(turn.text) > _EXAMINED else turn
+    text = mask(turn.text, _EXAMINED)
+    pieces = (text[at : at + _MESSAGE] for at in range(0, len(text), _MESSAGE * 9 // 10))
+    said = [teaching.statement for piece in pieces for teaching in find_teachings(piece)]
+    teaches = said or turn.role == "refusal" or marks.signalled_at(text)
+    if len(text) > _MESSAGE:  # a rule in the middle of a long paste must survive the cut
+        ends = head_and_tail(text, _MESSAGE)
+        lost = "\n".join(dict.fromkeys(line for line in said if line not in ends))
+        text = ends.replace(_GAP, f"{_GAP}\n{lost[:_MESSAGE]}\n{_GAP}", 1) if lost else ends
+    return Rank.TEACHING if teaches else Rank.TYPED, turn._replace(text=text)
+
+
+def _bounded(turn: Turn, marks: Marks) -> Turn:
+    text = mask(turn.text, _LENGTHS.get(turn.role, _OTHER_LENGTH))
+    repeats = turn.role in ("assistant", "tool_result")
+    return turn._replace(text=marks.without_echoes(text) if repeats else text)
 
 
 def _line(turn: Turn) -> str:
-    return f"{_LABELS[turn.role]}: {json.dumps(turn.text, ensure_ascii=False)}"
+    quoted = json.dumps(turn.text, ensure_ascii=False)
+    return f"{_LABELS[turn.role]}: {' '.join(quoted.splitlines())}"  # JSON leaves U+2028 as it is
+
+
+def _cost(turn: Turn) -> int:
+    return len(_line(turn)) + len(_GAP) + 2

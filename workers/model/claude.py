@@ -1,81 +1,80 @@
-"""One tool-less, hook-less `claude -p` call on the person's own login."""
+"""One tool-less, hook-less `claude -p` call."""
 
 import json
-import shutil
-from contextlib import suppress
-from typing import Any
+from pathlib import Path
 
-from reflect import process
-from reflect.errors import Unavailable
+from pydantic import BaseModel
+
 from reflect.events.types.model_calls import Usage
-from reflect.harnesses.neutral import record_at, records_at, text_at
+from reflect.harnesses.neutral import Record, record_at, records_at, text_at
 from reflect.home import Home
-from reflect.settings import core, drain
-from reflect.workers.model.request import Answer, ModelError, NoWriter, Request
+from reflect.process import Finished
+from reflect.settings import drain
+from reflect.workers.model.printed import kind_of, lines_of, number_at, prose, unreadable
+from reflect.workers.model.request import Reply, Request
+from reflect.workers.model.schema import schema_of
 
 _ISOLATION = ("--safe-mode", "--settings", '{"disableAllHooks":true,"verbose":false}',
               "--tools", "", "--strict-mcp-config", "--disable-slash-commands",
               "--no-session-persistence")  # fmt: skip
-_ENVIRONMENT = {
-    core.CHILD_MARKER: "1",
-    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an `@path` in a transcript would be read and sent
-    "CLAUDE_CODE_MAX_RETRIES": "1",
+_KINDS = {
+    "no_credential": "logged_out",
+    "connection_failed": "unreachable",
+    "prompt_too_long": "too_long",
+    "error_max_turns": "max_turns",
+    "error_max_structured_output_retries": "invalid_output",
 }
-_STATUSES = {429: "rate_limit", 529: "overloaded", 404: "unknown_model"}
+_TOKENS = {
+    "input": "input_tokens",
+    "output": "output_tokens",
+    "cache_read": "cache_read_input_tokens",
+    "cache_creation": "cache_creation_input_tokens",
+}
 
 
-def program(home: Home) -> str:
-    name = home.settings[drain.CLAUDE_BIN]
-    if not (found := shutil.which(name, path=home.env.get("PATH"))):
-        raise NoWriter("missing", f"{name} is not on PATH")
-    return found
+def command(home: Home, request: Request, shape: type[BaseModel], _: Path) -> tuple[list[str], str]:
+    arguments = ["-p", *_ISOLATION, "--model", request.model]
+    arguments += ["--max-turns", str(home.settings[drain.MAX_TURNS])]
+    arguments += ["--system-prompt", request.system]
+    arguments += ["--output-format", "json", "--json-schema", json.dumps(schema_of(shape))]
+    return arguments, request.prompt
 
 
-def call(home: Home, request: Request, schema: dict[str, Any]) -> Answer:
-    argv = [program(home), "-p", *_ISOLATION, "--model", request.model]
-    argv += ["--max-turns", str(home.settings[drain.MAX_TURNS]), "--system-prompt", request.system]
-    argv += ["--output-format", "json", "--json-schema", json.dumps(schema)]
-    try:
-        finished = process.run(
-            argv,
-            stdin=request.prompt,
-            timeout=request.timeout,
-            env=home.env | _ENVIRONMENT,
-            cwd=home.path(home.settings[drain.CWD]),
-        )
-    except process.TimedOut as error:
-        raise ModelError("timeout", str(error)) from None
-    except Unavailable as error:
-        raise NoWriter("missing", str(error)) from None
-    return read_result(finished)
-
-
-def read_result(finished: process.Finished) -> Answer:
+def read(finished: Finished) -> Reply:
     """An error can exit 0 and say `success`; only structured output is an answer."""
-    result: dict[str, Any] = {}
-    with suppress(ValueError):
-        printed = json.loads(finished.stdout)
-        result = (records_at(printed) or [record_at(printed)])[-1]
-    if not result:
-        said = finished.stderr.strip() or finished.stdout.strip() or "nothing"
-        raise ModelError("no_output", f"claude exited {finished.code} and said: {said[:300]}")
-    usage = _usage(result)
-    if not result.get("is_error") and isinstance(result.get("structured_output"), dict):
-        return Answer(result["structured_output"], usage)
-    message = (text_at(result, "result") or str(result.get("errors", "no answer")))[:300]
-    status = result.get("api_error_status")
-    if status == 401 or result.get("api_error") == "no_credential":
-        raise NoWriter("logged_out", f"claude is not logged in: {message}", usage)
-    raise ModelError(_STATUSES.get(status or 0, "invalid_output"), message, usage)
+    messages = _messages(finished.stdout)
+    results = [m for m in messages if m.keys() & {"is_error", "result", "structured_output"}]
+    reply = _outcome(results[-1]) if results else unreadable(finished)
+    snapshots = filter(None, (record_at(message, "rate_limit_info") for message in messages))
+    quota = {text_at(snapshot, "rateLimitType") or "default": snapshot for snapshot in snapshots}
+    return reply._replace(usage=_usage(results[-1] if results else {}), quota=quota)
 
 
-def _usage(result: dict[str, Any]) -> Usage:
-    tokens = record_at(result, "usage")
-    return Usage(
-        turns=result.get("num_turns") or 0,
-        input=tokens.get("input_tokens") or 0,
-        output=tokens.get("output_tokens") or 0,
-        cache_read=tokens.get("cache_read_input_tokens") or 0,
-        cache_creation=tokens.get("cache_creation_input_tokens") or 0,
-        cost_usd=result.get("total_cost_usd") or 0,
-    )
+def _messages(stdout: str) -> list[Record]:
+    try:
+        printed = json.loads(stdout)
+    except (ValueError, RecursionError):
+        return lines_of(stdout)
+    return records_at(printed) or [record_at(printed)]
+
+
+def _outcome(result: Record) -> Reply:
+    message = text_at(result, "result") or str(result.get("errors") or "no answer")
+    if result.get("is_error"):
+        codes = (text_at(result, key) for key in ("api_error", "terminal_reason", "subtype"))
+        kind = next((_KINDS[code] for code in codes if code in _KINDS), "")
+        return Reply(kind=kind or kind_of(message, result.get("api_error_status")), message=message)
+    if isinstance(answer := result.get("structured_output"), dict):
+        return Reply(answer)
+    if result.get("num_turns") == 0:
+        return Reply(kind="unknown_command", message=f"it called no model: {message}")
+    return prose(message)
+
+
+def _usage(result: Record) -> Usage:
+    tokens = {key: int(number_at(record_at(result, "usage"), at)) for key, at in _TOKENS.items()}
+    totals = {
+        "turns": int(number_at(result, "num_turns")),
+        "cost_usd": number_at(result, "total_cost_usd"),
+    }
+    return Usage.model_validate(tokens | totals)

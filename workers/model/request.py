@@ -1,23 +1,35 @@
 """A call to a language model, and the ways it ends."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from reflect.errors import ReflectError
 from reflect.events.types.model_calls import Usage
 
+# Opens every prompt. It marks any transcript that the call leaves as ours, and keeps a leading `/`
+# from being taken as a command.
+OPENING = "[reflect: an automatic request, not a conversation]"
+
 
 class Request(NamedTuple):
     purpose: str
     system: str
-    prompt: str  # starts with fixed text: a leading `/` would be taken as a command
+    prompt: str
     model: str
     timeout: float
     transcript: str = ""
+    writer: str = ""  # empty for the one that the settings name
+    urgent: bool = False  # a person insists, so the quota gate stands aside; the cap never does
 
 
-class Answer(NamedTuple):
-    data: dict[str, Any]
-    usage: Usage
+class Reply(NamedTuple):
+    """What a client printed: `data`, or else the `kind` of failure and its `message`."""
+
+    data: dict[str, Any] | None = None
+    usage: Usage = Usage()
+    kind: str = ""
+    message: str = ""
+    quota: Mapping[str, dict[str, Any]] = {}  # snapshots by window
 
 
 class ModelError(ReflectError):
@@ -29,8 +41,12 @@ class ModelError(ReflectError):
 
 
 class NoWriter(ModelError):
-    """The client is missing or logged out."""
+    """The client is missing or logged out, or the settings allow no model."""
 
 
 class OverBudget(ReflectError):
-    """Today's cap is reached, so no call was made."""
+    """Today's cap is reached or the quota gate is closed, so no call was made."""
+
+    def __init__(self, message: str, reason: str = "daily_cap", window: str = "") -> None:
+        super().__init__(message)
+        self.reason, self.window = reason, window

@@ -3,50 +3,102 @@ from pathlib import Path
 
 import click
 
+from reflect import clock
 from reflect.cli.opening import described, embed, writable
 from reflect.cli.output import format_option, say, say_json, tell
+from reflect.errors import BadInput
+from reflect.harnesses.transcripts import extent_of, harness_of
 from reflect.home import Home
+from reflect.secrets import mask
 from reflect.settings import drain
-from reflect.workers.drain import run
+from reflect.text import counted, well_formed
+from reflect.workers.drain.answer import SYSTEM
+from reflect.workers.drain.gate import SKIPS
+from reflect.workers.drain.preview import Preview, previews
+from reflect.workers.drain.run import Report, drain_queue
+from reflect.workers.model.clients import WRITERS
 
 SECTION = "Teach"
 
 
 @click.command("drain")
-@click.argument(
-    "transcripts", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
-@click.option("--writer", type=click.Choice(run.WRITERS), help="`local` needs no model.")
+@click.argument("transcripts", nargs=-1, type=click.Path(dir_okay=False))
+@click.option("--writer", type=click.Choice(WRITERS), help="`local` needs no model.")
 @click.option("--dry-run", is_flag=True, help="Print what would be sent, and change nothing.")
-@click.option("--if-due", is_flag=True, hidden=True)
+@click.option("--now", is_flag=True, help="Skip the debounce, the back-off and the quota gate.")
+@click.option("--retry", is_flag=True, help="Try failed and poisoned transcripts again, now.")
 @format_option("text", "json")
 @click.pass_obj
 def command(
     home: Home,
-    transcripts: tuple[Path, ...],
+    transcripts: tuple[str, ...],
     writer: str | None,
     dry_run: bool,
-    if_due: bool,
+    now: bool,
+    retry: bool,
     format: str,
 ) -> None:
-    """Turn queued transcripts, or the ones named, into notes."""
+    """Turn queued transcripts, or the ones named, into notes.
+
+    A named transcript is read at once, whether or not it raised a signal. The daily cap always
+    holds.
+    """
+    named = [_checked(home.path(name)) for name in transcripts]
     with writable(home) as memory:
-        if dry_run:
-            for entry in run.entries(memory, transcripts):
-                say(run.preview(entry))
+        if dry_run or home.settings[drain.DRY_RUN]:
+            _show_previews(list(previews(memory, named)), format)
             return
-        memory.refresh()
-        due = not if_due or run.is_due(memory)
-        chosen = home.settings.unless(writer, drain.WRITER)
-        results = list(run.drain_all(memory, transcripts, chosen)) if due else []
-    embed(home)
-    if format == "json":
-        rows = [r._asdict() | {"notes": [described(note) for note in r.notes]} for r in results]
-        say_json({"results": rows})
-    for result in results if format == "text" else ():
-        (tell if result.error else say)(f"{result.transcript}: {result.error or result.outcome}")
+        report = drain_queue(memory, named, writer=writer, now=now, retry=retry)
+    if report.results and not home.settings[drain.SKIP_REINDEX]:
+        embed(home)
+    (_show_json if format == "json" else _show)(report)
+    sys.exit(1 if report.failed else 0)
+
+
+def _checked(path: Path) -> str:
+    """Refuse a wrong name before anything is queued or paid for."""
+    if well_formed(str(path)) != str(path):
+        raise BadInput(f"the name of {path} is not UTF-8")
+    if extent_of(path) is None:
+        raise BadInput(f"there is no transcript at {path}")
+    harness_of(path)
+    return str(path)
+
+
+def _show(report: Report) -> None:
+    for result in report.results:
+        if result.error:
+            tell(f"Error: {result.transcript}: {result.error}")
+        else:
+            written = f"{counted(len(result.notes), 'note')}, by the {result.writer} writer"
+            say(f"{result.transcript}: {SKIPS.get(result.outcome, written)}")
         for note in result.notes:
-            say(f"  [{note.id}] {note.title}")
-    if not results and format == "text":
+            state = note.status(clock.now())
+            say(f"  [{note.id}] {mask(note.title)}" + ("" if state == "live" else f" ({state})"))
+    if report.waiting:
+        reason = report.reason or "`reflect status` says why"
+        say(f"{counted(report.waiting, 'transcript')} waiting: {reason}")
+    elif not report.results:
+        say(f"Nothing drained: {report.reason}" if report.reason else "Nothing to drain.")
+
+
+def _show_json(report: Report) -> None:
+    rows = [
+        {name: getattr(result, name) for name in ("transcript", "outcome", "writer", "error")}
+        | {"notes": [described(note) for note in result.notes]}
+        for result in report.results
+    ]
+    error = next(({"error": result.error} for result in report.results if result.error), {})
+    say_json({"results": rows, "waiting": report.waiting, "reason": report.reason} | error)
+
+
+def _show_previews(found: list[Preview], format: str) -> None:
+    if format == "json":
+        say_json({"dry_run": True, "system": SYSTEM, "requests": [p._asdict() for p in found]})
+        return
+    for preview in found:
+        tell(f"{preview.transcript}: {preview.skipped or 'would send'}")
+        if preview.prompt:
+            say(preview.prompt)
+    if not found:
         say("Nothing to drain.")
-    sys.exit(1 if any(result.error for result in results) else 0)

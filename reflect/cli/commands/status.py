@@ -1,0 +1,58 @@
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from reflect.cli.opening import writable
+from reflect.cli.output import format_option, say_json, say_table
+from reflect.home import Home
+from reflect.text import counted
+from reflect.workers.drain import status
+
+SECTION = "Teach"
+
+_MOST_LINES = 5
+
+
+@click.command("status")
+@format_option()
+@click.pass_obj
+def command(home: Home, format: str) -> None:
+    """Show the queue, today's spend, the last drain and pending reviews."""
+    with writable(home) as memory:
+        report = status.report(memory)
+    if format == "json":
+        say_json(report)
+    else:
+        say_table(("", ""), _rows(report))
+
+
+def _rows(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    spend, last, repeats = report["spend"], report["last_drain"], report["repeats"]
+    if report["disabled"]:
+        yield "Off", report["disabled"]
+    yield "Writer", report["writer"] + (" (not logged in)" if report["logged_out"] else "")
+    yield from _queue(report["queue"])
+    calls = f"{spend['calls']} of {counted(spend['max_calls'], 'call')}"
+    yield "Spend today", f"{calls}, ${spend['usd']:.2f} of ${spend['max_usd']:.2f}"
+    if last:
+        detail = last["error"] or counted(last["notes"], "note")
+        yield "Last drain", f"{last['at'][:19]}Z, {last['outcome']}: {detail}"
+    else:
+        yield "Last drain", "never"
+    pending = report["pending_reviews"]
+    yield "Reviews", f"{pending} pending; see `reflect review list`" if pending else "none pending"
+    if repeats["teachings"]:
+        yield "Repeat rate", f"{repeats['rate']:.0%} of {counted(repeats['teachings'], 'teaching')}"
+
+
+def _queue(queue: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    yield "Queue", f"{queue['waiting']:,} waiting"
+    reasons = Counter(entry["reason"] for entry in queue["entries"])
+    yield from (("", f"{n:,}: {reason}") for reason, n in reasons.most_common(_MOST_LINES))
+    if queue["to_refine"]:
+        yield "To refine", f"{counted(queue['to_refine'], 'transcript')} that no model has read"
+    if poisoned := queue["poisoned"]:
+        yield "Set aside", f"{len(poisoned):,} poisoned; `reflect drain --retry` tries again"
+        yield from (("", f"{e['transcript']}: {e['reason']}") for e in poisoned[:_MOST_LINES])

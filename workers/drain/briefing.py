@@ -1,0 +1,82 @@
+"""The request for one transcript: its excerpt, and the known notes that bear on it."""
+
+import json
+from collections.abc import Sequence
+
+from reflect.notes.stance import content_words, with_rivals
+from reflect.projections.catalog import StoredNote
+from reflect.secrets import mask
+from reflect.text import one_line
+from reflect.workers.drain.excerpt import Rank
+from reflect.workers.drain.reading import Reading
+from reflect.workers.drain.reconcile import provenance
+from reflect.workers.memory import Memory
+
+_MOST_DRAFTS = 12
+_MOST_RELATED = 8
+_MOST_TURNS = 40
+
+
+def drafts_of(memory: Memory, reading: Reading) -> list[StoredNote]:
+    """The notes in the person's own words that this session gave, in any state, newest first."""
+    local = "head IN (SELECT event FROM note_heads WHERE instr(content, ?))"
+    found = []
+    for stored in memory.notes.where(f"{local} ORDER BY number DESC", [b"\nwriter: local"]):
+        origin = provenance(memory.notes.revision(stored).note)
+        ours = (reading.session, reading.entry.transcript)
+        if stored.place != "team" and any(
+            origin.get(key) in ours for key in ("session_id", "source_path")
+        ):
+            found.append(stored)
+    return found
+
+
+def notes_to_show(memory: Memory, reading: Reading) -> list[StoredNote]:
+    """The model may change these and no others."""
+    drafts = [note for note in drafts_of(memory, reading) if note.retired in ("", "superseded")]
+    drafts = drafts[:_MOST_DRAFTS]
+    related = [note for note in _related(memory, reading) if note not in drafts]
+    return drafts + related[:_MOST_RELATED]
+
+
+def prompt_for(memory: Memory, reading: Reading, shown: Sequence[StoredNote]) -> str:
+    drafts = drafts_of(memory, reading)
+    known = "\n".join(_described(note, draft=note in drafts) for note in shown) or "(none)"
+    project = (reading.project or "unknown").rpartition("/")[2]
+    return (
+        f"Project: {one_line(project, 80)}. Date: {reading.source().at:%Y-%m-%d}.\n\n"
+        f"Known notes:\n{known}\n\n"
+        f"Excerpt of the session, one turn a line:\n{reading.excerpt.render()}\n"
+    )
+
+
+def _related(memory: Memory, reading: Reading) -> list[StoredNote]:
+    """The live notes of this project that share words with a turn, closest first."""
+    excerpt = reading.excerpt
+    turns = [*excerpt.turns(Rank.TYPED, Rank.STRUGGLE), *excerpt.turns(Rank.TEACHING)]
+    said = [content_words(turn.text) for turn in turns[-_MOST_TURNS:]]
+    topics = [(with_rivals(words), len(words)) for words in said]
+    here = {"", reading.project, *(reading.repository.aliases if reading.repository else ())}
+    scored = []
+    for note in memory.notes.live(memory.clock()):
+        if note.place != "documents" or note.only_in not in here:
+            continue
+        words = content_words(f"{note.title} {note.key_insight}")
+        shares = [
+            shared / (size * len(words)) ** 0.5
+            for topic, size in topics
+            if (shared := len(topic & words)) >= 2 or 3 * shared >= min(size, len(words)) > 0
+        ]
+        scored += [(max(shares), note)] if shares else []
+    return [note for _, note in sorted(scored, key=lambda pair: -pair[0])]
+
+
+def _described(note: StoredNote, *, draft: bool) -> str:
+    row = {
+        "id": note.id,
+        "title": one_line(mask(note.title), 100),
+        "rule": one_line(mask(note.key_insight), 240),
+        "taught": note.created[:10],
+        "holds": "in this project" if note.only_in else "everywhere",
+    }
+    return json.dumps(row | ({"draft": True} if draft else {}), ensure_ascii=False)

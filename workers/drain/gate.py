@@ -1,0 +1,59 @@
+"""Whether a transcript is worth a writer's time. Deciding costs nothing."""
+
+import re
+from itertools import takewhile
+from pathlib import Path
+
+from reflect.errors import BadInput
+from reflect.harnesses.neutral import record_at, texts_in
+from reflect.harnesses.transcripts import read_records, read_turns
+from reflect.home import Home
+from reflect.settings import drain
+from reflect.switch import is_off
+from reflect.workers.drain.excerpt import Rank
+from reflect.workers.drain.reading import Reading
+from reflect.workers.model.request import OPENING
+
+SKIPS = {
+    "skip_dup_chunk_hash": "nothing new since it was last read",
+    "skip_dup_signal_hash": "the same teaching was drained before",
+    "skip_no_signal": "nothing in it looks like a teaching",
+    "skip_off": "reflect is switched off in that project",
+    "skip_reflect_on_reflect": "it is one of reflect's own runs",
+    "stale": "the transcript is gone",
+}
+_HEAD_BYTES = 50_000
+_OWN_PROMPTS = (OPENING, "Process the transcript at:")  # the second is reflect-kb 0.3's
+_OWN_COMMAND = re.compile(r"<command-name>/?reflect(?::reflect)?</command-name>")
+_ASKED_FOR = ("named", "skim")
+
+
+def verdict(home: Home, reading: Reading, *, named: bool) -> str:
+    """A key of `SKIPS`, or "" to go on."""
+    entry, excerpt = reading.entry, reading.excerpt
+    if reading.start and not excerpt.turns():
+        return "skip_dup_chunk_hash"
+    if not named and is_off(home, reading.repository):
+        return "skip_off"
+    if not named and is_own_run(Path(entry.transcript)):
+        return "skip_reflect_on_reflect"
+    begun = entry.attempts or entry.run  # it passed before, or was named
+    wanted = named or begun or entry.trigger in _ASKED_FOR or not home.settings[drain.CASCADE]
+    signalled = reading.marks.fresh or excerpt.turns(Rank.STRUGGLE, Rank.TEACHING)
+    return "" if excerpt.turns() and (wanted or signalled) else "skip_no_signal"
+
+
+def is_own_run(path: Path) -> bool:
+    """Whether one of reflect's model calls, or its own skill, began this transcript."""
+    try:
+        first = next((turn for turn in read_turns(path) if turn.typed), None)
+    except (BadInput, OSError):
+        return False
+    if first and any(line.startswith(_OWN_PROMPTS) for line in first.text[:2000].split("\n")):
+        return True
+    # Somebody who runs the skill halfway through a real session has not made it a reflection.
+    end = min(_HEAD_BYTES, first.end if first else _HEAD_BYTES) if path.is_file() else 0
+    head = takewhile(lambda line: line[1] <= end, read_records(path) if end else ())
+    messages = (record_at(record, "message") for record, _ in head if record.get("type") == "user")
+    texts = (text for message in messages for text in texts_in(message.get("content")))
+    return any(text.startswith("<command-") and _OWN_COMMAND.search(text) for text in texts)

@@ -1,0 +1,79 @@
+"""What the log knows of a session: which turns raised a signal, and which notes it was given."""
+
+import re
+from dataclasses import dataclass, field
+
+from reflect.harnesses.neutral import Turn, records_at, text_at
+from reflect.notes.stance import Words, content_words
+from reflect.projections.queue import Entry
+from reflect.workers.memory import Memory
+
+_TEACHINGS = ("signal.rule", "signal.correction", "signal.permission", "signal.skim")
+_STRUGGLES = ("signal.tool_fix", "signal.tool_loop", "signal.tests_fixed", "signal.tests_regressed")
+_MOST_SIGNALS = 200
+_MOST_RECALLS = 100
+_CLUE = 80
+_ECHO = 0.8
+
+
+@dataclass
+class Marks:
+    quotes: dict[str, str] = field(default_factory=dict)  # typed words, and when they were typed
+    calls: set[str] = field(default_factory=set)  # tool inputs
+    injected: dict[str, Words] = field(default_factory=dict)  # by id, the words of each note
+    fresh: bool = False  # a signal came after a model last read the transcript
+
+    def signalled_at(self, text: str) -> str:
+        """When these typed words raised a signal, or ""."""
+        plain = bare(text) if self.quotes else ""
+        return next((at for quote, at in self.quotes.items() if quote in plain), "")
+
+    def is_struggle(self, turn: Turn) -> bool:
+        if turn.role != "tool_call" or not self.calls:
+            return False
+        plain = bare(turn.text[:2000])
+        return any(call in plain for call in self.calls)
+
+    def without_echoes(self, text: str) -> str:
+        """Drop the sentences that repeat an injected note: they would be evidence for itself."""
+        if not self.injected:
+            return text
+        sentences = re.split(r"(?<=[.!?\n])(?=\s|(?<=\n))", text)
+        return "".join(sentence for sentence in sentences if not self._echoes(sentence)).strip()
+
+    def _echoes(self, sentence: str) -> bool:
+        said = content_words(sentence)
+        return any(
+            f"[{id}]" in sentence or (words and len(said & words) >= _ECHO * len(words))
+            for id, words in self.injected.items()
+        )
+
+
+def marks_for(memory: Memory, entry: Entry, session: str) -> Marks:
+    marks = Marks()
+    if not session:
+        return marks
+    kinds = (*_TEACHINGS, *_STRUGGLES, "signal.revert")
+    for signal in memory.log.read(*kinds, session=session, newest_first=True, limit=_MOST_SIGNALS):
+        marks.fresh |= signal.position > entry.through
+        if quote := _clue(text_at(signal.data, "quote")):
+            marks.quotes.setdefault(quote, signal.at)
+        inputs = (text_at(signal.data, key) for key in ("input", "failed_input", "command"))
+        marks.calls.update(filter(None, map(_clue, inputs)))
+    recalls = memory.log.read(
+        "recall.served", session=session, newest_first=True, limit=_MOST_RECALLS
+    )
+    for served in (note for recall in recalls for note in records_at(recall.data, "notes")):
+        if note := memory.notes.get(text_at(served, "key")):
+            marks.injected[note.id] = content_words(note.key_insight)
+    return marks
+
+
+def bare(text: str) -> str:
+    """Letters and digits only, so that quoting, escapes and white space do not hide a match."""
+    return re.sub(r"\\[nrt]|[\W_]", "", text.lower())
+
+
+def _clue(text: str) -> str:
+    """The start of a signal's text, which may have been cut or masked further on."""
+    return bare(re.split("…|<REDACTED", text)[0])[:_CLUE]

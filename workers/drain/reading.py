@@ -1,0 +1,89 @@
+"""One pass over the unread part of a transcript, and where and when its turns were said."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from reflect.clock import parse_time
+from reflect.errors import BadInput
+from reflect.files import digest
+from reflect.harnesses.neutral import Turn
+from reflect.harnesses.transcripts import Extent, harness_of, read_turns
+from reflect.notes.lesson import Source
+from reflect.project import Project, find_project
+from reflect.projections.queue import Entry
+from reflect.settings import drain
+from reflect.workers.drain.excerpt import Excerpt, Rank, excerpt_of
+from reflect.workers.drain.marks import Marks, bare, marks_for
+from reflect.workers.memory import Memory
+
+
+class Unreadable(BadInput):
+    """The file is no transcript, or cannot be opened."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    entry: Entry
+    harness: str
+    session: str
+    project: str | None
+    repository: Project | None  # None if the folder is gone
+    opening: str
+    start: int
+    modified: datetime
+    marks: Marks
+    excerpt: Excerpt
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same evidence in the same project."""
+        turns = self.excerpt.turns(Rank.STRUGGLE, Rank.TYPED, Rank.TEACHING)
+        evidence = "\n".join([self.project or "", *(bare(turn.text) for turn in turns)])
+        return digest(evidence.encode())[:32] if turns else ""
+
+    def source(self, turn: Turn | None = None, quote: str = "") -> Source:
+        """With no turn, the lesson counts as taught when the person last spoke."""
+        turn = turn or next(reversed(self.excerpt.typed or self.excerpt.turns()), None)
+        at = turn and parse_time(turn.at or self.marks.signalled_at(turn.text))
+        # Turns without a time still keep their order.
+        later = sum(other.end > turn.end for other in self.excerpt.typed) if turn else 0
+        at = at or self.modified - timedelta(microseconds=later)
+        return Source(at, self.session, self.entry.transcript, self.harness, quote)
+
+
+def read(
+    memory: Memory, entry: Entry, extent: Extent, *, local: bool, until: int | None = None
+) -> Reading:
+    path = Path(entry.transcript)
+    try:
+        first = next(read_turns(path), Turn("person", "", 0))
+    except (BadInput, OSError) as error:
+        raise Unreadable(str(error)) from None
+    opening = digest(f"{first.end} {first.at} {bare(first.text[:1000])}".encode())[:16]
+    start = entry.local_offset if local else entry.offset
+    # An offset with no opening was imported, and is taken on trust.
+    if entry.opening not in ("", opening) or start > extent.end:
+        start = 0
+    session = entry.session or first.session or path.stem
+    marks = marks_for(memory, entry, session)
+    everything = not memory.home.settings[drain.CASCADE]
+    turns = read_turns(path, start)
+    excerpt = excerpt_of(turns, marks, start=start, until=until, everything=everything)
+    repository = _repository(first.cwd or entry.cwd)
+    project = entry.project or _project_in_log(memory, session) or (repository and repository.id)
+    where = (harness_of(path), session, project, repository)
+    return Reading(entry, *where, opening, start, extent.modified, marks, excerpt)
+
+
+def _repository(folder: str) -> Project | None:
+    try:
+        return find_project(folder) if folder.startswith("/") else None
+    except (BadInput, OSError, ValueError):
+        return None
+
+
+def _project_in_log(memory: Memory, session: str) -> str | None:
+    """The hooks saw the folder while it still existed."""
+    event = memory.log.last("signal.*", "recall.served", session=session)
+    return event.project if event else None

@@ -1,0 +1,69 @@
+"""The quota gate: leave the last of a subscription to the person. It makes no call of its own."""
+
+from datetime import timedelta
+from typing import Any
+
+from reflect.clock import parse_time, stamp
+from reflect.projections.spend import Observation, observations
+from reflect.settings import drain
+from reflect.workers.memory import Memory
+from reflect.workers.model.clients import chosen_writer, client_for
+from reflect.workers.model.printed import number_at
+from reflect.workers.model.request import OverBudget
+
+_CEILINGS = {"five_hour": 0.95, "seven_day": 0.93, "seven_day_opus": 0.93, "seven_day_sonnet": 0.92}
+_OTHER_CEILING = 0.95
+
+
+def closure(memory: Memory, client: str) -> OverBudget | None:
+    """Why the gate is closed, if it is."""
+    settings = memory.home.settings
+    on_a_key = client == "claude" and memory.home.env.get("ANTHROPIC_API_KEY")
+    if on_a_key or not settings[drain.QUOTA_GATE]:
+        return None
+    for window, _, snapshot in _current(memory, client):
+        ceiling = settings[drain.QUOTA_CEILING] or _CEILINGS.get(window, _OTHER_CEILING)
+        if cause := _cause(snapshot, ceiling):
+            where = "" if window == "default" else f" ({window})"
+            return OverBudget(f"the quota gate is closed{where}: {cause}", "quota", window)
+    return None
+
+
+def report(memory: Memory) -> dict[str, Any]:
+    client = client_for(chosen_writer(memory.home))
+    seen = {
+        window: snapshot | {"observed_at": (parse_time(at) or memory.clock()).timestamp()}
+        for window, at, snapshot in _current(memory, client)
+    }
+    closed = closure(memory, client)
+    last = memory.log.last("drain.deferred") if closed else None
+    return {
+        "windows": {window: seen.get(window) for window in _CEILINGS},
+        "overage": seen.get("overage"),
+        "default": seen.get("default"),
+        "gate": "closed" if closed else "open",
+        "reason": str(closed or ""),
+        "window": closed.window if closed else "",
+        "deferred": {"ts": last.at} | last.data if last else None,
+        "ttl_sec": memory.home.settings[drain.QUOTA_TTL],
+    }
+
+
+def _current(memory: Memory, client: str) -> list[Observation]:
+    now = memory.clock()
+    since = stamp(now - timedelta(seconds=memory.home.settings[drain.QUOTA_TTL]))
+    return [
+        seen
+        for seen in observations(memory.state, client)
+        if seen.at > since and not 0 < number_at(seen.snapshot, "resetsAt") <= now.timestamp()
+    ]
+
+
+def _cause(snapshot: dict[str, Any], ceiling: float) -> str:
+    if snapshot.get("status") == "rejected":
+        return str(snapshot.get("message") or "the limit is reached")
+    if (used := number_at(snapshot, "utilization")) >= ceiling:
+        return f"{used:.0%} is used"
+    if snapshot.get("surpassedThreshold") and not snapshot.get("isUsingOverage"):
+        return "it has passed its warning threshold"
+    return ""
