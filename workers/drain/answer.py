@@ -59,7 +59,9 @@ class Written(Lenient):
     refines: str = Field("", description="The id of the draft that this note rewrites")
     supersedes: list[str] = Field([], description="Ids of known notes that no longer hold")
 
-    @field_validator("symptoms", "triggers", "files", "entities", "tags", "supersedes", mode="before")
+    @field_validator(
+        "symptoms", "triggers", "files", "entities", "tags", "supersedes", mode="before"
+    )
     @classmethod
     def _as_list(cls, given: Any) -> Any:
         return [given] if isinstance(given, str) else given

@@ -94,10 +94,11 @@ class Attempt:
         shown = briefing.notes_to_show(memory, reading)
         prompt = briefing.prompt_for(memory, reading, shown)
         limits = (settings[drain.MODEL], settings[drain.TIMEOUT])
-        target = (self.entry.transcript, options.writer, options.urgent)
+        request = Request("drain", SYSTEM, prompt, *limits, self.entry.transcript)
+        request = request._replace(writer=options.writer, urgent=options.urgent)
         started = self._start(reading, shown)
         try:
-            ask(memory, Request("drain", SYSTEM, prompt, *limits, *target), Answer, **self.context)
+            ask(memory, request, Answer, **self.context)
         except ModelError as error:
             if not (options.fallback and isinstance(error, NoWriter)):
                 return self._fail(error.kind, str(error), error.usage.tokens)

@@ -43,7 +43,7 @@ def apply_answer(
     stored = filter(None, map(changes.memory.notes.get, shown))
     allowed = {name: note.key for note in stored for name in (note.id, note.stem)}
     drafts = [changes.get(note.key) for note in drafts_of(changes.memory, reading)]
-    keys = []
+    keys: list[str | None] = []
     for written in answer.notes:
         source = _evidence(reading, written.quote, f"{written.title} {written.rule}")
         lesson = _tempered(_lesson(written, source, reading, writer), reading)

@@ -1,0 +1,251 @@
+"""When the drain runs, waits, retries and gives up."""
+
+import json
+import subprocess
+from datetime import timedelta
+
+import pytest
+
+from reflect import clock
+from reflect.files import locked
+from reflect.workers.drain import run
+from reflect.workers.memory import open_memory
+from tests.support.draining import CORRECTION, MONEY, NOTHING, enqueue, live_rules, queued_session
+from tests.support.fake_model import SAMPLES
+from tests.support.places import REFLECT
+
+
+def drain_later(user, **delay):
+    with open_memory(user.home, clock=lambda: clock.now() + timedelta(**delay)) as memory:
+        return run.drain_queue(memory)
+
+
+def sessions(user, count):
+    paths = [user.write_transcript(f"Never touch part {n}.", name=f"s{n}") for n in range(count)]
+    enqueue(user, *paths)
+    return paths
+
+
+def sample(name):
+    return (SAMPLES / f"{name}.json").read_text()
+
+
+def test_three_drains_at_once_keep_to_the_daily_cap(user, fake_model, monkeypatch):
+    monkeypatch.setenv("REFLECT_DRAIN_DAILY_MAX", "10")
+    monkeypatch.setenv("REFLECT_DRAIN_MAX", "500")
+    sessions(user, 500)
+    fake_model.answers(NOTHING)
+    drains = [subprocess.Popen([REFLECT, "drain"], stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [drain.wait(120) for drain in drains] == [0, 0, 0]
+    assert len(fake_model.calls) == 10
+    status = user.json("status")
+    assert (status["queue"]["waiting"], status["spend"]["calls"]) == (490, 10)
+    assert "490: the daily cap of 10 model calls is reached" in user.run("status").stdout
+
+
+def test_the_dollar_cap_holds_for_named_transcripts_until_the_next_day(user, fake_model):
+    paths = [user.write_transcript(f"Look at part {n}.", name=f"s{n}") for n in range(3)]
+    fake_model.answers(NOTHING, cost=1.5)
+    assert "1 transcript waiting: the daily cap of $2.00" in user.run("drain", *paths).stdout
+    assert len(fake_model.calls) == 2
+    assert [result.outcome for result in drain_later(user, days=1).results] == ["ok"]
+
+
+def test_a_run_takes_the_oldest_three_and_free_skips_do_not_count(user, fake_model):
+    enqueue(user, user.write_transcript("Never rush.", name="old"), trigger="backfill")
+    queued_session(user, "Add a page.", name="routine")
+    queued_session(user, name="gone").unlink()
+    paths = sessions(user, 3)
+    fake_model.answers(NOTHING)
+    report = user.json("drain")
+    outcomes = [result["outcome"] for result in report["results"]]
+    assert outcomes == ["skip_no_signal", "stale", "ok", "ok", "ok"]
+    assert [result["transcript"] for result in report["results"][2:]] == list(map(str, paths))
+    assert (report["waiting"], user.json("status")["spend"]["calls"]) == (1, 3)
+
+
+def test_the_debounce_explains_itself_and_yields_to_a_person(user, fake_model, monkeypatch):
+    monkeypatch.delenv("REFLECT_DRAIN_DEBOUNCE_SEC")
+    monkeypatch.setenv("REFLECT_DRAIN_MAX", "1")
+    paths = sessions(user, 5)
+    fake_model.answers(NOTHING)
+    user.run("drain")
+    assert "debounce" in user.run("drain").stdout
+    assert "debounce" in user.json("status")["queue"]["reason"]
+    with open_memory(user.home) as memory:
+        assert "debounce" in run.job(memory)
+    assert len(fake_model.calls) == 1
+    user.run("drain", paths[1])
+    user.run("drain", "--now")
+    with open_memory(user.home, clock=lambda: clock.now() + timedelta(seconds=590)) as memory:
+        assert run.job(memory).startswith("1 drained")
+    assert len(fake_model.calls) == 4
+
+
+@pytest.mark.parametrize("switch", ["REFLECT_DISABLED", "drain.off", "off"])
+def test_a_kill_switch_stops_even_a_named_transcript(user, fake_model, monkeypatch, switch):
+    path = queued_session(user)
+    if switch.isupper():
+        monkeypatch.setenv(switch, "1")
+    else:
+        (user.home.state / switch).touch()
+    report = user.json("drain", path)
+    assert (report["results"], report["waiting"], fake_model.calls) == ([], 1, [])
+    assert user.json("status")["queue"]["reason"] == report["reason"] != ""
+
+
+def test_a_project_that_is_switched_off_is_not_sent(user, fake_model, repository):
+    queued_session(user)
+    (repository / ".reflect.toml").write_text("enabled = false\n")
+    assert user.json("drain")["results"][0]["outcome"] == "skip_off"
+
+
+def test_a_transcript_named_during_another_drain_is_kept(user, fake_model):
+    fake_model.answers(NOTHING)
+    with locked(user.home.lock("drain")):
+        assert "another drain" in user.run("drain", user.write_transcript("Add a page.")).stdout
+    assert user.json("drain")["results"][0]["outcome"] == "ok"
+
+
+def test_errors_that_exit_zero_give_no_note_and_retries_back_off(user, fake_model):
+    queued_session(user)
+    fake_model.prints("You've hit your 5-hour limit · resets 10:51am (UTC)")
+    fake_model.prints("Here is what I learned: use Decimal.")
+    fake_model.prints(sample("success")[:-200]).answers({"notes": [MONEY]})
+    user.run("drain", code=1)
+    assert "backing off" in user.run("drain").stdout
+    for minutes, calls in ((4, 1), (6, 2), (15, 2), (17, 3), (36, 3)):
+        assert drain_later(user, minutes=minutes).waiting == 1
+        assert (len(fake_model.calls), live_rules(user)) == (calls, [])
+    drain_later(user, minutes=38)
+    assert live_rules(user) == [MONEY["rule"]]
+
+
+def test_three_failures_poison_a_transcript_until_it_is_retried(user, fake_model, monkeypatch):
+    monkeypatch.setenv("REFLECT_DRAIN_BACKOFF_SEC", "0")
+    path = queued_session(user)
+    for _ in range(3):
+        fake_model.prints("boom", exit=1)
+        user.run("drain", code=1)
+    enqueue(user, path)
+    fake_model.answers({"notes": [MONEY]})
+    assert user.json("drain")["results"] == []
+    assert "reflect drain --retry" in user.run("status").stdout
+    assert user.events("error.raised")[-1]["data"]["kind"] == "drain_poison"
+    user.run("drain", "--retry")
+    assert live_rules(user) == [MONEY["rule"]]
+    assert user.json("status")["queue"]["poisoned"] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "outcome"),
+    [
+        ("prompt-too-long", None, "poison_writer_drift"),
+        ("max-turns", None, "partial_max_turns"),
+        ("schema-retries", "REFLECT_DRAIN_INVALID_THRESHOLD", "poison_writer_drift"),
+        ("schema-retries", "REFLECT_DRAIN_MAX_RETRIES", "poison"),
+        ("success", "REFLECT_DRAIN_TOKEN_MAX", "poison_budget"),
+    ],
+)
+def test_what_would_only_waste_money_is_set_aside(
+    user, fake_model, monkeypatch, name, setting, outcome
+):
+    if setting:
+        monkeypatch.setenv(setting, "1")
+    queued_session(user)
+    fake_model.prints(sample(name))
+    assert drain_later(user).results[0].outcome == outcome
+    queue = user.json("status")["queue"]
+    assert (queue["waiting"], len(queue["poisoned"])) == (0, 1)
+    assert len(live_rules(user)) == (name == "success")
+
+
+@pytest.mark.parametrize("name", ["prompt-taken-as-slash-command", "unreachable", "auth-401"])
+def test_a_fault_of_the_writer_stops_the_run_and_charges_no_retry(user, fake_model, name):
+    sessions(user, 2)
+    fake_model.prints(sample(name))
+    for _ in range(4):
+        user.run("drain", "--now", "--writer", "claude", code=1)
+    assert len(fake_model.calls) == 4
+    assert [entry["failures"] for entry in user.json("status")["queue"]["entries"]] == [0, 0]
+
+
+def test_a_rate_limit_closes_the_quota_gate_for_an_hour(user, fake_model):
+    sessions(user, 2)
+    fake_model.prints(sample("usage-limit-429"), exit=1).answers(NOTHING)
+    user.run("drain", code=1)
+    assert "quota gate is closed" in drain_later(user, minutes=59).reason
+    assert "resets 10:51am" in user.json("status")["queue"]["reason"]
+    assert len(fake_model.calls) == 1
+    assert drain_later(user, minutes=61).waiting == 0
+
+
+@pytest.mark.parametrize(
+    ("reading", "env", "calls"),
+    [
+        ({"utilization": 0.96}, {}, 1),
+        ({"utilization": 0.94}, {}, 2),
+        ({"utilization": 0.6}, {"REFLECT_QUOTA_UTIL_THRESHOLD": "0.5"}, 1),
+        ({"surpassedThreshold": 0.8}, {}, 1),
+        ({"surpassedThreshold": 0.8, "isUsingOverage": True}, {}, 2),
+        ({"status": "rejected", "resetsAt": 1}, {}, 2),
+        ({"status": "rejected"}, {"ANTHROPIC_API_KEY": "made-up"}, 2),
+        ({"status": "rejected"}, {"REFLECT_QUOTA_GATE": "0"}, 2),
+    ],
+)
+def test_the_quota_gate_follows_what_the_client_reports(user, fake_model, reading, env, calls):
+    user.overrides = env
+    sessions(user, 2)
+    info = {"type": "rate_limit_event", "rate_limit_info": {"rateLimitType": "five_hour"} | reading}
+    fake_model.prints(json.dumps([info, json.loads(sample("success"))]))
+    user.run("drain")
+    assert len(fake_model.calls) == calls
+
+
+def test_the_writers_own_session_is_never_captured(user, fake_model):
+    own = user.folder / ".claude" / "projects" / "home" / "own.jsonl"
+    own.parent.mkdir(parents=True)
+    fake_model.answers(
+        NOTHING,
+        code=f"""
+import subprocess
+line = {{"type": "user", "sessionId": "own", "message": {{"content": call["stdin"]}}}}
+pathlib.Path({str(own)!r}).write_text(json.dumps(line) + "\\n")
+os.utime({str(own)!r}, ({clock.now().timestamp() - 3600},) * 2)
+payload = {{"session_id": "own", "transcript_path": {str(own)!r}, "prompt": {CORRECTION!r}}}
+for event in ("SessionStart", "UserPromptSubmit", "PreCompact", "Stop", "SessionEnd"):
+    subprocess.run(["reflect", "hook", "claude", event], input=json.dumps(payload).encode())
+""",
+    )
+    user.run("drain", user.write_transcript(CORRECTION))
+    assert user.events("signal.*", "transcript.*") == []
+    user.run("schedule", "tick")
+    assert user.events("transcript.*") == []
+    enqueue(user, own)
+    assert user.json("drain")["results"][0]["outcome"] == "skip_reflect_on_reflect"
+
+
+def test_a_run_of_the_skill_is_skipped_but_a_mention_of_it_is_not(user):
+    queued_session(user, "<command-name>/reflect</command-name>", CORRECTION, name="skill")
+    queued_session(user, "What does /reflect do?", CORRECTION, name="mention")
+    outcomes = [result["outcome"] for result in user.json("drain")["results"]]
+    assert outcomes == ["skip_reflect_on_reflect", "ok"]
+
+
+def test_bad_input_gets_one_line_and_leaves_the_queue(user, fake_model, monkeypatch):
+    queued_session(user)
+    (notes := user.folder / "notes.txt").write_text("plain words")
+    assert "no conversation" in user.run("drain", notes, code=1).stderr
+    assert "no transcript" in user.run("drain", "absent.jsonl", code=1).stderr
+    for name in ("WRITER", "CWD", "TIMEOUT", "DAILY_USD"):
+        with monkeypatch.context() as patch:
+            patch.setenv(f"REFLECT_DRAIN_{name}", "nonsense")
+            assert f"REFLECT_DRAIN_{name}" in user.json("drain", code=1)["error"]
+    assert (user.json("status")["queue"]["waiting"], fake_model.calls) == (1, [])
+
+
+def test_the_plain_log_rotates(user, monkeypatch):
+    monkeypatch.setenv("REFLECT_DRAIN_LOG_MAX_BYTES", "40")
+    user.run("drain", user.write_transcript(CORRECTION))
+    assert "drain start" in (user.home.state / "drain.log.1").read_text()
+    assert "drain end" in (user.home.state / "drain.log").read_text()
