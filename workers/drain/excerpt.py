@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 
 from reflect.harnesses.neutral import Turn
+from reflect.redaction import without
 from reflect.secrets import mask
 from reflect.signals.cues import find_teachings
 from reflect.text import head_and_tail
@@ -121,7 +122,7 @@ def _ranked(turn: Turn, marks: Marks) -> tuple[Rank, Turn]:
     if not turn.typed:
         rank = Rank.STRUGGLE if marks.is_struggle(turn) else Rank.CONTEXT
         return rank, _bounded(turn, marks) if len(turn.text) > _EXAMINED else turn
-    text = mask(turn.text, _EXAMINED)
+    text = without(marks.erased, mask(turn.text, _EXAMINED))
     pieces = (text[at : at + _MESSAGE] for at in range(0, len(text), _MESSAGE * 9 // 10))
     said = [teaching.statement for piece in pieces for teaching in find_teachings(piece)]
     teaches = said or turn.role == "refusal" or marks.signalled_at(text)
@@ -133,7 +134,8 @@ def _ranked(turn: Turn, marks: Marks) -> tuple[Rank, Turn]:
 
 
 def _bounded(turn: Turn, marks: Marks) -> Turn:
-    text = mask(turn.text, _LENGTHS.get(turn.role, _OTHER_LENGTH))
+    length = _LENGTHS.get(turn.role, _OTHER_LENGTH)
+    text = head_and_tail(without(marks.erased, mask(turn.text, length + _MESSAGE)), length)
     repeats = turn.role in ("assistant", "tool_result")
     return turn._replace(text=marks.without_echoes(text) if repeats else text)
 

@@ -1,4 +1,4 @@
-"""What the log knows of a session: which turns raised a signal, and which notes it was given."""
+"""What the log knows of a session: the turns that raised a signal, and what is not evidence."""
 
 import re
 from dataclasses import dataclass, field
@@ -21,6 +21,7 @@ class Marks:
     quotes: dict[str, str] = field(default_factory=dict)  # typed words, and when they were typed
     calls: set[str] = field(default_factory=set)  # tool inputs
     injected: dict[str, Words] = field(default_factory=dict)  # by id, the words of each note
+    erased: list[str] = field(default_factory=list)  # fingerprints of what must not return
     fresh: bool = False  # a signal came after a model last read the transcript
 
     def signalled_at(self, text: str) -> str:
@@ -50,9 +51,7 @@ class Marks:
 
 
 def marks_for(memory: Memory, entry: Entry, session: str) -> Marks:
-    marks = Marks()
-    if not session:
-        return marks
+    marks = Marks(erased=memory.log.fingerprints())
     kinds = (*_TEACHINGS, *_STRUGGLES, "signal.revert")
     for signal in memory.log.read(*kinds, session=session, newest_first=True, limit=_MOST_SIGNALS):
         marks.fresh |= signal.position > entry.through

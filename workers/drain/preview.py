@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from reflect.harnesses.transcripts import extent_of
 from reflect.projections import queue
-from reflect.secrets import mask
 from reflect.settings import drain
 from reflect.workers.drain import briefing, gate
 from reflect.workers.drain.reading import Unreadable, read
 from reflect.workers.drain.run import own_queue
 from reflect.workers.memory import Memory
+from reflect.workers.model.gateway import sendable
 from reflect.workers.model.request import OPENING
 
 
@@ -40,4 +40,4 @@ def _preview(memory: Memory, entry: queue.Entry, *, named: bool) -> Preview:
     if skip := gate.verdict(memory.home, reading, named=named):
         return Preview(entry.transcript, skipped=gate.SKIPS[skip])
     prompt = briefing.prompt_for(memory, reading, briefing.notes_to_show(memory, reading))
-    return Preview(entry.transcript, f"{OPENING}\n\n{mask(prompt)}")
+    return Preview(entry.transcript, f"{OPENING}\n\n{sendable(memory, prompt)}")

@@ -6,6 +6,7 @@ whichever was stored first. What is unsure, or nearly a duplicate, goes to a per
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from reflect.clock import stamp
@@ -15,7 +16,9 @@ from reflect.events.types.signals import ContradictionSignal
 from reflect.notes.frontmatter import set_fields
 from reflect.notes.lesson import Lesson, Source
 from reflect.notes.note import Note, read_note
+from reflect.notes.stance import content_words
 from reflect.projections.catalog import StoredNote
+from reflect.redaction import ERASED, without
 from reflect.secrets import mask
 from reflect.workers import curation
 from reflect.workers.drain.changes import Changes, Known
@@ -59,7 +62,9 @@ def learn(
     `refines` and `replaces` are keys. Unless `is_evidence`, it adds no weight to a known note.
     """
     source = lesson.source or Source(changes.now)
-    lesson = replace(lesson, source=source)
+    lesson = _without_erased(changes.memory, lesson, source)
+    if ERASED in lesson.key_insight and not content_words(lesson.key_insight.replace(ERASED, "")):
+        return None
     note = read_note(lesson.as_note(changes.now))
     near = [other for other in neighbours(changes, note) if other.key != refines]
     restated = None if refines else _restated(changes, note, source, near)
@@ -100,6 +105,17 @@ def retire(changes: Changes, key: str, reason: str, source: Source) -> None:
 def provenance(note: Note) -> dict[str, Any]:
     record = note.fields.get("provenance")
     return dict(record) if isinstance(record, dict) else {"source": record} if record else {}
+
+
+def _without_erased(memory: Memory, lesson: Lesson, source: Source) -> Lesson:
+    clean = partial(without, memory.log.fingerprints())
+    return replace(
+        lesson,
+        title=clean(lesson.title),
+        key_insight=clean(lesson.key_insight),
+        body=clean(lesson.body),
+        source=replace(source, quote=clean(source.quote)),
+    )
 
 
 def _sources(record: dict[str, Any]) -> list[Any]:
@@ -152,7 +168,8 @@ def _refine(changes: Changes, known: Known, lesson: Lesson) -> Known:
     edited = changes.memory.log.last("note.edited", note=known.key)
     if edited or known.status not in ("live", "superseded"):
         return known
-    content = lesson.as_note(changes.now)
+    tags = list(dict.fromkeys([*known.note.tags, *lesson.tags]))
+    content = replace(lesson, tags=tags).as_note(changes.now)
     fresh = read_note(content).fields
     kept = {
         name: value

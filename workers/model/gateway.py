@@ -16,6 +16,7 @@ from reflect.events.types.model_calls import (
 from reflect.files import locked
 from reflect.notes.lesson import masked
 from reflect.projections.spend import spent_on
+from reflect.redaction import without
 from reflect.secrets import mask
 from reflect.settings import drain
 from reflect.text import counted, one_line
@@ -38,7 +39,8 @@ def ask(memory: Memory, request: Request, shape: type[Shape], **context: str | N
     clients.program(home, client)
     clients.working_folder(home)
     model = clients.model_for(client, request.model)
-    request = request._replace(writer=client, model=model, prompt=mask(request.prompt))
+    prompt = sendable(memory, request.prompt)
+    request = request._replace(writer=client, model=model, prompt=prompt)
     call = {key: getattr(request, key) for key in ("purpose", "writer", "model", "transcript")}
     # One call at a time: its cost must be known before the next is allowed.
     with locked(home.lock("model")):
@@ -58,6 +60,11 @@ def ask(memory: Memory, request: Request, shape: type[Shape], **context: str | N
     failure = ModelError if reached else NoWriter
     state = " is not logged in" if reply.kind == "logged_out" else ""
     raise failure(reply.kind, f"{client}{state}: {reply.message}", failed.usage)
+
+
+def sendable(memory: Memory, prompt: str) -> str:
+    """Without secrets, and without what the person has erased."""
+    return without(memory.log.fingerprints(), mask(prompt))
 
 
 def check_budget(memory: Memory, client: str = "", *, urgent: bool = False) -> None:
