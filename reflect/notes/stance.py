@@ -69,16 +69,31 @@ def overlap(one: Words, other: Words) -> float:
 
 
 def compare(older: str, newer: str) -> Verdict:
-    old, new = stance(older), stance(newer)
+    old, new, rivals = _side_by_side(older, newer)
     if not (old.words and new.words):
         return "unrelated"
-    families = [pair for pair in _families() if pair[0] & old.words and pair[0] & new.words]
-    rivals = frozenset().union(*(members for members, _ in families))
-    implied = frozenset().union(*(purpose for _, purpose in families))
-    old, new = _without(old, implied), _without(new, implied)
     if _restates(old, new, rivals):
         return "same"
     return _negation(old, new, rivals) or _other_choice(old, new, rivals) or "unrelated"
+
+
+def are_apart(older: str, newer: str) -> bool:
+    """Whether each rule names circumstances of its own."""
+    old, new, _ = _side_by_side(older, newer)
+    return _apart(old, new)
+
+
+def _apart(old: Stance, new: Stance) -> bool:
+    return bool(old.setting and new.setting) and not old.setting & new.setting
+
+
+def _side_by_side(older: str, newer: str) -> tuple[Stance, Stance, Words]:
+    """Both stances without what their kind of choice implies, and the rivals in that choice."""
+    old, new = stance(older), stance(newer)
+    families = [pair for pair in _families() if pair[0] & old.words and pair[0] & new.words]
+    implied = frozenset().union(*(purpose for _, purpose in families))
+    rivals = frozenset().union(*(members for members, _ in families))
+    return _without(old, implied), _without(new, implied), rivals
 
 
 @lru_cache(maxsize=4096)
@@ -146,7 +161,7 @@ def _restates(old: Stance, new: Stance, rivals: Words) -> bool:
 
 def _negation(old: Stance, new: Stance, rivals: Words) -> Verdict | None:
     """One does what the other refuses. A narrower rule may only be an exception."""
-    if old.setting and new.setting and not old.setting & new.setting:
+    if _apart(old, new):
         return None
     opposed = ((old.does, new.refuses), (old.refuses, new.does))
     if any(one and one == other for one, other in opposed):

@@ -53,9 +53,12 @@ def prompt_for(memory: Memory, reading: Reading, shown: Sequence[StoredNote]) ->
 def _related(memory: Memory, reading: Reading) -> list[StoredNote]:
     """The live notes of this project that share words with a turn, closest first."""
     excerpt = reading.excerpt
-    turns = [*excerpt.turns(Rank.TYPED, Rank.STRUGGLE), *excerpt.turns(Rank.TEACHING)]
-    said = [content_words(turn.text) for turn in turns[-_MOST_TURNS:]]
-    topics = [(with_rivals(words), len(words)) for words in said]
+    # Each turn's words, and how many of them a note must share.
+    topics = [
+        (with_rivals(content_words(turn.text)), 1 if rank == Rank.TEACHING else 2)
+        for rank in (Rank.STRUGGLE, Rank.TYPED, Rank.TEACHING)
+        for turn in excerpt.turns(rank)
+    ][-_MOST_TURNS:]
     here = {"", reading.project, *(reading.repository.aliases if reading.repository else ())}
     scored = []
     for note in memory.notes.live(memory.clock()):
@@ -63,9 +66,9 @@ def _related(memory: Memory, reading: Reading) -> list[StoredNote]:
             continue
         words = content_words(f"{note.title} {note.key_insight}")
         shares = [
-            shared / (size * len(words)) ** 0.5
-            for topic, size in topics
-            if (shared := len(topic & words)) >= 2 or 3 * shared >= min(size, len(words)) > 0
+            shared / (len(topic) * len(words)) ** 0.5 / least
+            for topic, least in topics
+            if (shared := len(topic & words)) >= least
         ]
         scored += [(max(shares), note)] if shares else []
     return [note for _, note in sorted(scored, key=lambda pair: -pair[0])]

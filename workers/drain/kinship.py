@@ -7,7 +7,7 @@ from reflect.home import Home
 from reflect.models.embedder import model_name
 from reflect.models.served import ServedEmbedder
 from reflect.notes.note import Note
-from reflect.notes.stance import Verdict, compare, content_words, overlap, with_rivals
+from reflect.notes.stance import Verdict, are_apart, compare, content_words, overlap, with_rivals
 from reflect.settings import drain
 from reflect.workers.drain.changes import Changes, Known
 
@@ -39,10 +39,13 @@ def gist(note: Note) -> str:
 def relation(older: Note, newer: Note) -> Verdict:
     """By the rules themselves. Titles leave things out, so they settle only a contradiction."""
     verdict = compare(older.key_insight, newer.key_insight)
-    if verdict in ("unsure", "unrelated"):
-        by_title = compare(older.title, newer.title)
-        if by_title in ("negated", "changed"):
-            return by_title
+    if verdict not in ("unsure", "unrelated"):
+        return verdict
+    by_title = {compare(older.title, text) for text in (newer.title, newer.key_insight)}
+    if "negated" in by_title:
+        return "negated"
+    if "changed" in by_title:
+        return "unsure" if are_apart(older.key_insight, newer.key_insight) else "changed"
     return verdict
 
 

@@ -71,3 +71,10 @@ def test_a_near_duplicate_is_held(embedding_model, user, monkeypatch, request, t
         teach(memory, rule, day)
     assert (second in live_rules(user), len(notes_of(user))) == (not held, 3)
     assert [item.kind for item in review.pending(memory)] == ["duplicate"] * held
+
+
+def test_titles_alone_do_not_retire_a_rule_for_another_place(user, memory):
+    for tool, place in (("pnpm", "storefront"), ("npm", "docs site")):
+        lesson = Lesson(f"Use {tool}", f"Use {tool} for the {place}.", "Body.")
+        reconcile.store(memory, lesson, by="test")
+    assert len(live_rules(user)) == 2

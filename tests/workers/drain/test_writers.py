@@ -212,7 +212,9 @@ def test_notes_from_an_idle_session_are_speculative(user, fake_model):
     fake_model.answers({"notes": [MONEY | {"confidence": "high"}]})
     queued_session(user, trigger="idle", speculative=True)
     user.run("drain")
-    assert [(note.tags, note.confidence) for note in notes_of(user)] == [(["speculative"], "medium")]
+    assert [(note.tags, note.confidence) for note in notes_of(user)] == [
+        (["speculative"], "medium")
+    ]
 
 
 def test_a_lesson_from_a_deleted_worktree_reaches_the_main_checkout(
@@ -231,7 +233,9 @@ def test_a_lesson_from_a_deleted_worktree_reaches_the_main_checkout(
     clone = make_repository(tmp_path / "clone", "https://example.com/acme/shop")
     stranger = make_repository(tmp_path / "elsewhere" / "work")
     asked = "Should money be Decimal or float?"
-    told = [user.prompt(asked, str(n), cwd=at) for n, at in enumerate([repository, clone, stranger])]
+    told = [
+        user.prompt(asked, str(n), cwd=at) for n, at in enumerate([repository, clone, stranger])
+    ]
     assert [MONEY["rule"] in context for context in told] == [True, True, False]
 
 
