@@ -10,6 +10,7 @@ from reflect.signals.prose import SECRET, Sentence, sentences_in
 
 EXAMINED = 4000  # characters of a message, from its head and its tail
 MOST_RULES = 5
+_MOST_SENTENCES = 60
 _LONGEST_RULE = 300
 _LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
 _INTERJECTIONS = ("no", "nope", "yes", "yeah", "wait", "stop", "actually", "again", "important",
@@ -33,6 +34,7 @@ def find_teachings(text: str, *, after_failure: bool = False) -> list[Teaching]:
     if _is_slash_command(text):
         return []
     sentences = sentences_in(text)
+    del sentences[_MOST_SENTENCES // 2 : -_MOST_SENTENCES // 2]
     found = list(_rules(sentences))[:MOST_RULES]
     if cue := _objection(sentences, after_failure, soft=not found):
         found.append(Teaching("correction", cue, text.strip()))
@@ -105,7 +107,7 @@ def _is_limited(words: list[str]) -> bool:
 def _prepares(before: Sentence, rule: Sentence) -> bool:
     """A prohibition gives the rule after it its subject: floats for money, then Decimal."""
     opening = _after_interjections(before.words)
-    forbids = opens_with(("do not", "stop *ing", "we do not"), opening)
+    forbids = opens_with(("do not", "we do not"), opening) or find(("^ stop *ing",), before.words)
     return bool(forbids) and _is_assertion(before) and not _forbids(rule)
 
 
@@ -131,7 +133,7 @@ def _stands_alone(group: list[Sentence]) -> bool:
     return (
         bool(subject)
         and not group[-1].text.endswith(":")
-        and not find(wording.HEDGES, words)
+        and not find((*wording.HEDGES, *wording.ASIDES), words)
         and not find(wording.POINTERS, first_clause)
     )
 

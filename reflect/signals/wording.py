@@ -6,7 +6,8 @@ _ADVERB = "really|also|just|actually|still|probably|definitely|only|explicitly|a
 _NOT_AN_ORDER = (
     "!*s|*ed|*ing|,|mind|again|ever|been|seen|heard|had|got|gotten|get|thought|knew|saw|was|were"
     "|did|done|said|told|meant|ran|went|came|made|found|felt|gonna|going|the|a|an|on|in|at|so|too"
-    "|good|nice|happy|glad|fun|true|false|null|empty|before|and|or|i|it|is|seem|same|once"
+    "|good|nice|happy|glad|fun|true|false|null|empty|before|and|or|i|it|is|seem|same"
+    "|once|crash|fail|hang"
 )
 _ORDER = f"always|never ever? {_NOT_AN_ORDER} *"
 _PLACE = "repo|repository|project|codebase|monorepo|team|company|org"
@@ -24,8 +25,10 @@ _AGAIN = "do|use|run|make|add|touch|edit|commit|push|change|put|write|create"
 
 # A rule that says outright that it outlasts the task.
 DECLARED = (
-    "from now|here on|onwards|onward",
-    "^ going|moving forward",
+    "from now|here on|onwards|onward ,? !,|i *",
+    "from now|here on|onwards|onward ,? i want|would|prefer|need|expect",
+    "* from now|here on|onwards|onward $",
+    "^ going|moving forward !with",
     "going forward $",
     "^ in|for the? future ,? always|never|please|use|do|make|run|remember|keep|ask|check|prefer",
     "in|for all? future sessions|conversations|chats|work|prs|commits",
@@ -38,6 +41,7 @@ DECLARED = (
     f"^ in|for|on this|our|my {_PLACE} ,? we do not {_PRACTISE}",
     f"^ in|for|on this|our|my|every|all {_PLACE}|projects|repos ,? {_ORDER}",
     f"^ in|for|on this|our|my {_PLACE} ,? use|prefer",
+    f"^ in this|our|my {_PLACE} ,? * .. are|is|must|should always|never",
 )
 
 # A rule by its grammar, if it opens the sentence.
@@ -46,19 +50,21 @@ PLAIN = (
     f"remember to {_ORDER}",
     f"make|be sure to|you|we {_ORDER}",
     f"you|we {_MUST}|need|have to? {_ORDER}",
-    f"we always|never {_PRACTISE}",
+    f"we always|never {_PRACTISE} !out",
     "i always|never want",
     f"i want|need you to {_ORDER}",
     "do not ever *",
     f"do not {_AGAIN} .. , {_ORDER}",
     f"use|run|prefer .. , {_ORDER}",
-    f"we {_PRACTISE} .. ,? not|never !sure *",
+    "we use|prefer|follow .. ,? not|never !sure *",
+    "i prefer !the|option|this|that|it .. over",
     f"we {_PRACTISE} .. here $",
     f"we only {_PRACTISE}",
-    "whenever|anytime you .. ,? *",
+    "whenever|anytime you !are|can|get|have|like|want|feel *",
     "every|each|any time you .. , !it|i|the|you|there *",
-    f"when|before|after|for|in|on|if .. .. , {_ORDER}",
-    f"* .. {_MUST} always|never be|use|go|have|run|live",
+    f"when|before|after|for|in|on .. .. , {_ORDER}",
+    f"if you .. .. , {_ORDER}",
+    f"!the|it|this|that|they|these|those|my|a * .. {_MUST} always|never be|use|go|have|run|live",
 )
 
 # A rule, but perhaps tangled with the task, so a model has to word it.
@@ -252,11 +258,19 @@ POINTERS = (
     "do|does|doing|use|run|allow|touch|make|say|try|edit|change|delete|remember this|that|it|so"
     "|those|these|them $",
     "do|doing|use|run|allow|touch this|that|it|those|these again|way|one|ones|first|like|for|in",
+    "always|never * it|this|that|them $",
+    f"use|do|follow this|that|these|those !{_PLACE} *",
     "like this|that|so",
     "this|that way|one|file|function|thing|command|mistake",
     "the above|same|former|latter",
 )
-REASONS = ("because|otherwise|since|they|it|instead", "use|prefer|run .. instead $")
+# A fact about the project, given only to explain the order that follows.
+ASIDES = ("^^ we .. .. .. , add|fix|close|open|create|make|write|update|change|remove|can|please",)
+REASONS = (
+    "because|otherwise|since|they|it|instead",
+    "use|prefer|run .. instead $",
+    "always|never * it|them",
+)
 EVERYWHERE = (
     "everywhere|globally",
     "in|for|across|on all|every|any of? my|our|the? other? project|projects|repo|repos"

@@ -36,6 +36,8 @@ def clear(text):
         "Never mock the database. It hides migration bugs.",
         "Always use Decimal, never floats, for money.",
         "Always pass --frozen-lockfile to pnpm install.",
+        "Stop using var. From now on use const.",
+        "Always run `npm test` before pushing. Never skip it.",
         "Rule: every endpoint needs a contract test.",
         "Always answer in tiếng Việt 🙂",
     ],
@@ -79,6 +81,13 @@ def test_unrelated_rules_are_kept_apart_from_each_other_and_from_the_task():
         "Remember when we added the cache?",
         "Remember to update the changelog.",
         "Always follow these steps:",
+        "Always use this approach",
+        "The button should always be visible",
+        "We use React here, add a component",
+        "Whenever you're ready, go ahead",
+        "If the list is empty, always return 0",
+        "From now on I'll be away, finish the task",
+        "Going forward with option B",
     ],
 )
 def test_anything_less_makes_no_note(text):
