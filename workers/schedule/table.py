@@ -17,11 +17,15 @@ MINUTE, HOUR, DAY = 60, 3600, 86400
 
 # In running order: what fills the queue comes before the drain, and the watchdog comes last.
 JOBS = (
+    Job("idle", "signals.idle", 5 * MINUTE, "Queue sessions that went quiet"),
+    Job("skim", "signals.skim", HOUR, "Find teachings with no cue; one model call a day"),
     Job("drain", "drain.run", 10 * MINUTE, "Turn queued sessions into notes", "transcript.queued"),
     Job("forget", "forget", HOUR, "Sweep expired notes away"),
     Job("reindex", "indexing", 15 * MINUTE, "Take in hand edits, and embed"),
     Job("synthesis", "synthesis", HOUR, "Merge clusters of notes, when enough are new"),
+    Job("sync", "sync.run", 15 * MINUTE, "Exchange notes with Postgres and the team, if set up"),
     Job("backup", "backup", DAY, "Keep a copy of the log"),
+    Job("maintenance", "schedule.watchdog", 5 * MINUTE, "Report what has stalled, and tidy up"),
 )
 
 
