@@ -56,7 +56,7 @@ def completed(shared: SharedLog, tombstone: Event) -> Event:
     """A tombstone from the server, with the replacements filled in."""
     listed = TextErased.model_validate(tombstone.data).replacements
     events = (event for event in shared.with_ids(listed) if event.type in TRAVELS)
-    replacements = {id: emptied(data) for id, data in listed.items() if "key" in data}
+    replacements = {id: emptied(data) for id, data in listed.items() if _has_key(data)}
     replacements |= {event.id: event.data for event in events if not refusal(event)}
     return tombstone._replace(data=tombstone.data | {"replacements": replacements})
 
@@ -74,6 +74,10 @@ def _unseen(shared: SharedLog, log: Log, tombstone: Event, redact: Redact) -> Re
         if not seen and (data := redact_data(event.data, redact)) != event.data:
             changes[event.id] = data
     return changes
+
+
+def _has_key(data: dict[str, Any]) -> bool:
+    return isinstance(data.get("key"), str)
 
 
 def _revisions(shared: SharedLog) -> Iterator[Event]:

@@ -25,6 +25,8 @@ _LAYOUT = {
 
 def start(home: Home, url: str | None, folder: Path | None, owner: str | None) -> Git:
     """Commit the layout, on top of whatever the remote holds. Files that exist are kept."""
+    if url and not folder and _is_new_folder(url):
+        url, folder = None, Path(url)
     with _new_clone(home, url, folder) as git:
         if (git.folder / SCHEMA).exists():
             raise Conflict("that is a team knowledge base already; use `reflect team clone`")
@@ -44,6 +46,10 @@ def join(home: Home, url: str, folder: Path | None) -> Git:
         if not git.commit_of("HEAD"):
             raise BadInput("that repository is empty; `reflect team init URL` lays it out")
     return git
+
+
+def _is_new_folder(target: str) -> bool:
+    return ":" not in target and not any(Path(target).glob("*"))
 
 
 @contextmanager

@@ -33,6 +33,10 @@ class Parcel(NamedTuple):
     files: dict[str, bytes]  # by path in the team's repository; the note first
 
     @property
+    def path(self) -> str:
+        return next(iter(self.files))
+
+    @property
     def slug(self) -> str:
         slug = ascii_slug(self.title)
         return (ascii_slug(self.note.stem) if slug == "untitled" else slug).strip("-")

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from reflect.clock import stamp
 from reflect.errors import BadInput, Unavailable
 from reflect.events.types.reviews import ReviewOpened
-from reflect.files import locked, write_atomic
+from reflect.files import locked, read_if_present, write_atomic
 from reflect.home import Home
 from reflect.notes import yaml_text
 from reflect.projections.catalog import StoredNote
@@ -24,6 +24,7 @@ Route = Literal["push", "pull_request", "review"]
 
 
 class Shared(NamedTuple):
+    route: Route
     changed: bool  # False if the team, or the queue, had it already
     branch: str | None
     is_pushed: bool
@@ -53,7 +54,7 @@ def route_of(home: Home, parcel: Parcel) -> Route:
 
 def share(memory: Memory, parcel: Parcel) -> Shared:
     if route_of(memory.home, parcel) == "review":
-        return Shared(_queue_for_review(memory, parcel), None, False, Delivery())
+        return Shared("review", _queue_for_review(memory, parcel), None, False, Delivery())
     return _send(memory, parcel)
 
 
@@ -73,27 +74,45 @@ def _send(memory: Memory, parcel: Parcel) -> Shared:
     git = open_clone(memory.home)
     with locked(memory.home.lock("team")):
         delivery.require_trunk(git)
-        if git.remote:
-            git.ask("fetch", "--prune", "origin")  # offline, the delivery will say so
-        if parcel.tier == "high":
-            # From the newest trunk that is within reach, so that old news is no conflict.
+        if git.remote:  # offline, the delivery will say so
+            git.ask("fetch", "--prune", "origin")
             git.ask("merge", "--ff-only", f"origin/{git.trunk}")
+        if parcel.tier == "high" and not _replaces_others_work(memory, git, parcel):
             branch, changed = git.trunk, delivery.commit(git, parcel.files, parcel.subject)
         else:
             branch = _branch_for(git, parcel)
             changed = delivery.commit_on_branch(git, branch, parcel.files, parcel.subject)
+        if changed:
+            git.run("config", _last_sent(parcel), git.run("rev-parse", f"{branch}:{parcel.path}"))
         delivered = delivery.deliver(git)
-        branch = delivered.set_aside if delivered.set_aside and branch == git.trunk else branch
+        if delivered.set_aside and branch == git.trunk:
+            branch = delivered.set_aside
         is_pushed = bool(git.remote) and git.commit_of(branch) == git.commit_of(f"origin/{branch}")
         mirror(memory, git.folder)
-    return Shared(changed, branch, is_pushed, delivered)
+        route: Route = "push" if branch == git.trunk else "pull_request"
+    return Shared(route, changed, branch, is_pushed, delivered)
+
+
+def _replaces_others_work(memory: Memory, git: Git, parcel: Parcel) -> bool:
+    """Whether the team's file of this name is anything but what was last sent from here."""
+    if read_if_present(git.folder / parcel.path) in (None, parcel.files[parcel.path]):
+        return False
+    if git.ask("rev-parse", f"HEAD:{parcel.path}") == git.ask("config", _last_sent(parcel)):
+        return False
+    memory.warn(f"the team has another version of {parcel.path}, so yours is proposed instead")
+    return True
+
+
+def _last_sent(parcel: Parcel) -> str:
+    """The setting in the clone that holds the blob."""
+    return f"reflect.{parcel.note.key}.sent"
 
 
 def _branch_for(git: Git, parcel: Parcel) -> str:
     """Named for the title, unless another note of that title has the name."""
-    branch, path = f"knowledge/{parcel.slug}", next(iter(parcel.files))
+    branch = f"knowledge/{parcel.slug}"
     tips = filter(None, map(git.commit_of, (f"refs/heads/{branch}", f"origin/{branch}")))
-    ours = all(git.ask("ls-tree", tip, "--", path) for tip in tips)
+    ours = all(git.ask("ls-tree", tip, "--", parcel.path) for tip in tips)
     return branch if ours else f"{branch}-{parcel.note.key[:6]}"
 
 

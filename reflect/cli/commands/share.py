@@ -51,7 +51,12 @@ def command(home: Home, id: str, dry_run: bool, yes: bool, not_secret: bool, for
             click.confirm(f"{_PLANS[route].capitalize()}?", abort=True, err=True)
         shared = sharing.share(memory, parcel)
     embed(home)
-    done = {"dry_run": False, "changed": shared.changed, "branch": shared.branch}
+    done = {
+        "dry_run": False,
+        "route": shared.route,
+        "changed": shared.changed,
+        "branch": shared.branch,
+    }
     report(shared.delivery, format, _outcome(home, shared), facts | done)
 
 

@@ -34,7 +34,10 @@ def command() -> None:
 @format_option("text", "json")
 @click.pass_obj
 def init(home: Home, url: str | None, path: Path | None, owner: str | None, format: str) -> None:
-    """Lay out a team's repository, and push it to URL."""
+    """Lay out a team's repository, and push it to URL.
+
+    With a new folder in place of URL, or with neither, it stays here until you add a remote.
+    """
     joining.start(home, url, path, owner)
     _sync(home, format)
 

@@ -212,6 +212,16 @@ def test_a_clash_with_a_teammate_becomes_a_pull_request(founder, teammate, remot
     assert gh.state["pulls"][0]["head"] == branch
 
 
+def test_a_teammates_version_is_never_replaced_unreviewed(founder, teammate, remote, gh):
+    for body in ("The founder's", "The founder's, improved"):
+        note(founder, body=body)
+        assert founder.json("share", "pnpm")["route"] == "push"
+    note(teammate, body="The teammate's")
+
+    assert teammate.json("share", "pnpm")["route"] == "pull_request"
+    assert git(remote, "show", "main:documents/pnpm.md").endswith("improved")
+
+
 def test_a_commit_that_fails_leaves_the_clone_clean(founder):
     clone = founder.home.state / "team"
     hook = clone / ".git" / "hooks" / "pre-commit"

@@ -10,7 +10,8 @@ from tests.support.user import git
 VALID = "---\ntitle: {title}\ncreated: 2026-01-02\nconfidence: high\n---\n{title}\n"
 
 
-def shared(user, body="Webhook retries need an idempotency key."):
+def shared(user):
+    body = "Webhook retries need an idempotency key."
     user.write_note("retry", body, title="Webhook retries", confidence="high")
     user.run("share", "retry")
 
@@ -31,7 +32,7 @@ def test_init_lays_out_the_repository(founder, remote):
 
 def test_the_pre_commit_hook_checks_what_is_staged(user, tmp_path):
     clone = tmp_path / "a folder"
-    user.run("team", "init", "--path", clone)
+    user.run("team", "init", clone)
     path = clone / "documents" / "a note.md"
     path.write_text("No frontmatter\n")
     git(clone, "add", ".")
@@ -50,7 +51,7 @@ def test_a_failed_clone_leaves_nothing_behind(user, remote, tmp_path):
     assert "git fetch failed" in user.json("team", "clone", tmp_path / "absent", code=1)["error"]
     assert "team init" in user.json("team", "clone", remote, code=1)["error"]
     assert user.json("team", "status") == {"configured": False}
-    user.run("team", "init", remote)
+    assert user.json("team", "init", remote, "--path", "kb")["path"] == str(tmp_path / "work/kb")
 
 
 def test_a_repository_whose_trunk_is_not_main(user, remote, tmp_path):
@@ -84,7 +85,11 @@ def test_the_author_recalls_a_shared_note_once_until_the_team_changes_it(founder
     shared(founder)
     assert founder.search("webhook") == ["retry"]
 
-    shared(teammate, "Webhook retries also need a back-off.")
+    teammate.run("team", "sync")
+    clone = teammate.home.state / "team"
+    (clone / "documents" / "retry.md").write_text(VALID.format(title="Webhook back-off"))
+    git(clone, "commit", "--all", "--message", "Improve")
+    teammate.run("team", "sync")
     founder.run("team", "sync")
     assert sorted(founder.search("webhook")) == ["retry", "team:retry"]
 
