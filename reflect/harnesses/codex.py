@@ -128,9 +128,7 @@ def read_turns(records: Iterable[tuple[Record, int]]) -> Iterator[Turn]:
     for record, end in records:
         payload = record_at(record, "payload")
         if record.get("type") == "session_meta":
-            if payload.get("thread_source") == "subagent" or "subagent" in record_at(
-                payload, "source"
-            ):
+            if "subagent" in (payload.get("thread_source"), *record_at(payload, "source")):
                 return  # its prompts are the parent's wording
             session = text_at(payload, "id")
         if record.get("type") in ("session_meta", "turn_context"):

@@ -3,13 +3,18 @@
 import json
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from reflect import switch
+from reflect.clock import parse_time
 from reflect.errors import BadInput
 from reflect.harnesses import NAMES, harness, hermes_history
 from reflect.harnesses.neutral import Record, Turn
+from reflect.home import Home
+from reflect.project import find_project
 
 # A longer line is a tool's output or an image, and parsing it would take several times its size.
 MOST_LINE_BYTES = 16 * 2**20
@@ -40,6 +45,23 @@ def read_turns(path: Path, offset: int = 0) -> Iterator[Turn]:
     # The first line may say whose session this is, and in which folder.
     records = chain(islice(read_records(path), 1), read_records(path, offset))
     return (turn for turn in client.read_turns(records) if turn.end > offset)
+
+
+def turns_while_on(home: Home, path: Path, offset: int = 0) -> Iterator[Turn]:
+    """`read_turns`, without what was said while the person had switched reflect off."""
+
+    @cache
+    def pauses_in(folder: str) -> list[tuple[float, float]]:
+        return switch.pauses(home, find_project(folder) if folder.startswith("/") else None)
+
+    def was_on(turn: Turn, modified: datetime) -> bool:
+        at = (parse_time(turn.at) or modified).timestamp()
+        return not any(start <= at <= end for start, end in pauses_in(turn.cwd))
+
+    turns = read_turns(path, offset)
+    if switch.was_ever_off(home) and (extent := extent_of(path)):
+        return (turn for turn in turns if was_on(turn, extent.modified))
+    return turns
 
 
 def harness_of(path: Path) -> str:

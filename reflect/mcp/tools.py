@@ -87,7 +87,8 @@ class Tools:
                 notes=[note.key for note in notes],
                 latency_ms=round((time.perf_counter() - started) * 1000, 1),
             )
-            append_or_spool(self.home, [ran.draft(at=now, kb=self.home.kb)])
+            where = project.id if project else None
+            append_or_spool(self.home, [ran.draft(at=now, kb=self.home.kb, project=where)])
             return Found(results=list(map(Summary.of, notes)))
 
     def read_note(self, id: Id) -> WholeNote:

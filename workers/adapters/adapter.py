@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, Literal
 
 from reflect import process
+from reflect.errors import BadInput
 from reflect.harnesses import folder_of, harness
 from reflect.harnesses.neutral import Record, record_at, text_at
 from reflect.home import Home
 from reflect.workers.adapters import hook_lists, legacy, skills
-from reflect.workers.adapters.settings_file import Change, SettingsFile
+from reflect.workers.adapters.settings_file import Change, SettingsFile, Table
 
 PLUGIN = "reflect@reflect"
 TIMEOUT = 10
@@ -55,9 +56,17 @@ class Adapter:
         self._is_ours = re.compile(rf"\breflect['\"]? hook {self.name} \w").search
 
     def file(self, name: str) -> SettingsFile:
-        if (path := self.home.path(name) if name[0] == "~" else self.folder / name) in self._files:
-            return self._files[path]
-        return self._files.setdefault(path, SettingsFile(path))
+        path = self.home.user / name[2:] if name.startswith("~/") else self.folder / name
+        if path not in self._files:
+            self._files[path] = SettingsFile(path)
+        return self._files[path]
+
+    def glance(self, name: str) -> Table:
+        """A file that we only consult. One that we cannot parse says nothing."""
+        try:
+            return self.file(name).data
+        except BadInput:
+            return {}
 
     def is_present(self) -> bool:
         return self.folder.is_dir() or self.program() is not None
@@ -95,7 +104,7 @@ class Adapter:
 
     def status_line(self) -> str:
         """Whose it is: `reflect`, `other`, or "" if there is none."""
-        line = self.file(self.STATUS_LINE).data.get("statusLine") if self.STATUS_LINE else None
+        line = self.glance(self.STATUS_LINE).get("statusLine") if self.STATUS_LINE else None
         ours = _OUR_STATUS_LINE.fullmatch(text_at(line, "command"))
         return "reflect" if ours else "other" if line else ""
 
@@ -165,10 +174,8 @@ class Adapter:
         else:
             data = self.file(self.STATUS_LINE).data
             command = shlex.join([*reflect_command(), "statusline"])
-            data["statusLine"] = record_at(data, "statusLine") | {
-                "type": "command",
-                "command": command,
-            }
+            ours = {"type": "command", "command": command}
+            data["statusLine"] = record_at(data, "statusLine") | ours
 
     def _finished(self, plan: Plan) -> Plan:
         plan.changes[:0] = filter(None, (file.change() for file in self._files.values()))

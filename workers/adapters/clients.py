@@ -44,7 +44,7 @@ class Claude(Adapter):
         """The plugin of reflect-kb 0.3 numbered its versions apart, and got as far as 5."""
 
         def version(name: str) -> str:
-            installed = self.file("plugins/installed_plugins.json").data
+            installed = self.glance("plugins/installed_plugins.json")
             return text_at(next(iter(records_at(installed, "plugins", name)), {}), "version")
 
         return [name for name in self._plugins() if re.match(r"[3-5]\.", version(name))]
@@ -110,7 +110,7 @@ class Copilot(Adapter):
             data.clear()
 
     def has_plugin(self) -> bool:
-        return bool(self.file(self.STATUS_LINE).table("enabledPlugins").get(PLUGIN))
+        return bool(record_at(self.glance(self.STATUS_LINE), "enabledPlugins").get(PLUGIN))
 
 
 class Hermes(Adapter):
@@ -123,7 +123,7 @@ class Hermes(Adapter):
         return {"command": command, "timeout": TIMEOUT}
 
     def unapproved(self) -> str:
-        records = records_at(self.file("shell-hooks-allowlist.json").data, "approvals")
+        records = records_at(self.glance("shell-hooks-allowlist.json"), "approvals")
         given = {(text_at(record, "event"), text_at(record, "command")) for record in records}
         if self.file(self.HOOKS).data.get("hooks_auto_accept") or given >= self.commands().items():
             return ""

@@ -109,7 +109,8 @@ class SettingsFile:
 
     def _render(self) -> str:
         if self.path.suffix == ".toml":
-            return tomlkit.dumps(self.data)
+            ending = self.text[len(self.text.rstrip("\n")) :] or "\n"
+            return tomlkit.dumps(self.data).rstrip("\n") + ending
         if self.path.suffix == ".yaml":
             return rewritten(self.text, dict(self.data))
         indent = found[1] if (found := re.search(r'\n([ \t]+)"', self.text)) else "  "

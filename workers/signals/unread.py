@@ -10,7 +10,7 @@ from reflect.events.types.drain import TranscriptQueued
 from reflect.events.types.signals import Signal
 from reflect.harnesses.discovery import Found
 from reflect.harnesses.neutral import Turn
-from reflect.harnesses.transcripts import read_turns
+from reflect.harnesses.transcripts import turns_while_on
 from reflect.project import Project, find_project
 from reflect.projections import queue
 from reflect.secrets import mask
@@ -35,7 +35,8 @@ class Unread:
         if entry.waiting or entry.poisoned or offset == found.end:
             return
         with suppress(BadInput, OSError):  # not a conversation, or deleted meanwhile
-            for turn in () if is_own_run(found.path) else read_turns(found.path, offset):
+            turns = turns_while_on(self.memory.home, found.path, offset)
+            for turn in () if is_own_run(found.path) else turns:
                 if turn.typed and not is_off(self.memory.home, project_of(turn)):
                     yield turn._replace(text=mask(turn.text, EXAMINED))
 
