@@ -3,7 +3,8 @@
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 from typing import Any, Literal
 
 from reflect import clock as clocks
@@ -176,6 +177,8 @@ def open_memory(
 
     Projected files are written on the way out.
     """
+    for path in (home.state, home.log):
+        _keep_private(path)
     with ExitStack() as stack:
         log = stack.enter_context(Log.open(home.log))
         memory = stack.enter_context(closing(Memory(home, log, clock, warn, tell)))
@@ -186,3 +189,10 @@ def open_memory(
         memory.publish()
         if log.last("note.*", after=opened_at, kb=memory.kb):
             qmd.refresh_later(home)
+
+
+def _keep_private(path: Path) -> None:
+    """0.3 left these readable by everyone, and they now quote prompts."""
+    with suppress(OSError):
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & 0o700)

@@ -14,11 +14,12 @@ from reflect.events.database import transaction
 from reflect.events.envelope import Draft
 from reflect.events.types.errors import ErrorsImported
 from reflect.events.types.fleet import FleetEntryImported
+from reflect.events.types.ingest import IngestLogImported
 from reflect.events.types.issues import IssueImported
 from reflect.events.types.ledgers import CostImported, ImportedLine, MetricImported
 from reflect.files import digest, locked, private_folder, read_if_present
 from reflect.notes.lesson import masked
-from reflect.projections import error_sink, fleet, issues, journal
+from reflect.projections import error_sink, fleet, ingested, issues, journal
 from reflect.projections.file_marks import has_news, last_look, look, mark
 from reflect.secrets import mask
 from reflect.text import decode
@@ -108,6 +109,11 @@ def _issues(memory: "Memory", path: Path) -> Iterator[Draft]:
             yield memory.draft(IssueImported(record=record))
 
 
+def _ingest_log(memory: "Memory", path: Path) -> Iterator[Draft]:
+    if (text := mask(decode(path.read_bytes()))) != ingested.log_text(memory.notes.db):
+        yield memory.draft(IngestLogImported(text=text))
+
+
 def _member(path: Path, key: str, kind: type) -> Any:
     try:
         content = json.loads(decode(path.read_bytes()).strip() or "{}", parse_constant=str)
@@ -164,5 +170,6 @@ _READERS = {
     due.COSTS: ("cost record", _costs),
     due.OLD_COSTS: ("cost record", _costs),
     due.FLEET: ("fleet record", _fleet),
+    due.INGEST_LOG: ("ingest log", _ingest_log),
     due.ISSUES: ("filed issue", _issues),
 }

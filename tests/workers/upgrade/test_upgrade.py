@@ -60,6 +60,7 @@ def test_first_contact_imports_everything_and_says_so_once(old):
         "note": 14,
         "database note": DATABASE_NOTES,
         "metric": 12,
+        "ingest log": 1,
         "error": 3,
         "cost record": 7,
         "fleet record": 1,

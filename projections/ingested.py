@@ -1,0 +1,62 @@
+"""Which note each source gave, and `.memory-ingest-log.yaml`."""
+
+import sqlite3
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from reflect.events.database import has_table
+from reflect.events.envelope import Event
+from reflect.events.payload import Payload
+from reflect.events.types.ingest import IngestLogImported, SourceIngested
+from reflect.home import Home
+from reflect.notes import yaml_text
+from reflect.projections.projection import Projection
+
+FILE = ".memory-ingest-log.yaml"
+
+
+class Reading(NamedTuple):
+    hash: str
+    key: str
+
+
+class Ingested(Projection):
+    name = "ingested"
+    scope = "kb"
+    follows = ("ingest.recorded", "ingest.imported")
+    tables = ("ingested", "ingest_log")
+    schema = """
+    CREATE TABLE ingested (source TEXT PRIMARY KEY, hash TEXT, key TEXT) WITHOUT ROWID;
+    CREATE TABLE ingest_log (number INTEGER PRIMARY KEY, text TEXT);
+    """
+
+    def apply(self, event: Event, payload: Payload) -> None:
+        if isinstance(payload, IngestLogImported):
+            self.db.execute("DELETE FROM ingest_log")  # the text holds our earlier entries too
+            if text := payload.text.rstrip().removesuffix("[]"):
+                self.insert("ingest_log", text=f"{text}\n")
+        elif isinstance(payload, SourceIngested):
+            self.insert("ingested", source=payload.source, hash=payload.hash, key=payload.key)
+            entry = {
+                "file": payload.file,
+                "content_hash": payload.hash[:12],
+                "ingested_at": f"{event.at[:19]}Z",
+                "learning_id": payload.note,
+                "source_tool": payload.tool,
+            }
+            self.insert("ingest_log", text=yaml_text.dump([entry]))
+
+    def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
+        filled = self.db.execute("SELECT 1 FROM ingest_log LIMIT 1").fetchall()
+        return {home.kb / FILE: lambda: log_text(self.db).encode()} if filled else {}
+
+
+def log_text(db: sqlite3.Connection) -> str:
+    return "".join(text for (text,) in db.execute("SELECT text FROM ingest_log ORDER BY number"))
+
+
+def readings(db: sqlite3.Connection) -> dict[str, Reading]:
+    """The latest reading of each source."""
+    rows = db.execute("SELECT * FROM ingested") if has_table(db, "ingested") else ()
+    return {source: Reading(hash, key) for source, hash, key in rows}

@@ -1,0 +1,106 @@
+"""The notes that one file gives: itself, or one for each section of a list of instructions."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reflect.errors import BadInput, OverLimit
+from reflect.files import digest, read_if_present
+from reflect.harnesses.neutral import text_at
+from reflect.notes import layout
+from reflect.notes.frontmatter import compose, set_fields
+from reflect.notes.note import Note, read_note
+from reflect.secrets import mask
+from reflect.text import decode, one_line
+from reflect.workers.ingest.sources import Source
+
+_INSTRUCTIONS = ("agents.md", "gemini.md", "claude.md")
+_INDEX = "memory.md"
+# An include, or an index line for a file beside this one.
+POINTER = re.compile(r"\s*+(?:@\S++\s*+$|[-*] \[[^\]]*+\]\([^):/]++(?<=\.md)\))")
+
+
+class Piece(NamedTuple):
+    source: Source
+    name: str  # the same each time that it is read
+    hash: str
+    content: bytes
+    sidecar: bytes | None = None
+
+    @property
+    def note(self) -> Note:
+        return read_note(self.content)
+
+
+def pieces_of(source: Source) -> list[Piece]:
+    """Secrets are masked, as these files were not written to be shared."""
+    path = source.path
+    if reason := layout.refusal(str(path), path.stat().st_size):
+        raise BadInput(reason)
+    data = path.read_bytes()
+    if "\0" in (text := decode(data)):
+        raise BadInput("it is not text")
+    note = read_note(safe := mask(text).encode(), mask(path.stem))
+    if isinstance(note.problem, OverLimit):
+        raise note.problem
+    name = source.name or str(path)
+    if path.name.lower() in (*_INSTRUCTIONS, _INDEX):
+        return list(_from_sections(source, name, note))
+    if not (note.body.strip() or note.fields):
+        return []
+    names = layout.sidecar_names(path.name)
+    beside = next(filter(None, (read_if_present(path.with_name(name)) for name in names)), None)
+    sidecar = mask(decode(beside)).encode() if beside and len(beside) < layout.MOST_BYTES else None
+    content = set_fields(safe, _missing_fields(source, note))
+    if len(content) > layout.MOST_BYTES:
+        raise OverLimit("it is over the limit of 1 MiB")
+    return [Piece(source, name, digest(data + (beside or b"")), content, sidecar)]
+
+
+def _missing_fields(source: Source, note: Note) -> dict[str, object]:
+    kind = note.text("type") or text_at(note.fields, "metadata", "type")
+    # What a tool has learned about its user holds in every project.
+    project = None if kind == "user" else source.project
+    fields: dict[str, object] = {
+        "title": note.title,
+        "confidence": "high" if kind in ("feedback", "user") else source.confidence,
+        "project": None if note.project else project,
+        "provenance": _provenance(source),
+    }
+    return {key: value for key, value in fields.items() if value and not note.fields.get(key)}
+
+
+def _provenance(source: Source) -> dict[str, str]:
+    return {"source_tool": source.tool, "source_path": mask(source.name or str(source.path))}
+
+
+def _from_sections(source: Source, name: str, note: Note) -> Iterator[Piece]:
+    met: Counter[str] = Counter()
+    instructions = source.path.name.lower() in _INSTRUCTIONS
+    for heading, lines in sections(note.body):
+        if body := "\n".join(line for line in lines if not POINTER.match(line)).strip():
+            title = heading.strip("# ")
+            met[title] += 1
+            fields = {
+                "title": title or one_line(body.partition("\n")[0].lstrip("-* "), 80),
+                "category": "preferences" if instructions else "memory",
+                "confidence": "high" if instructions else "medium",
+                "project": source.project,
+                "provenance": _provenance(source),
+            }
+            section = f"{name}#{title}#{met[title]}"
+            yield Piece(source, section, digest(body.encode()), compose(fields, body))
+
+
+def sections(text: str) -> list[tuple[str, list[str]]]:
+    """Each first- or second-level heading, with the lines under it. The first may have none."""
+    found: list[tuple[str, list[str]]] = [("", [])]
+    fenced = False
+    for line in text.split("\n"):
+        fenced ^= line.lstrip().startswith(("```", "~~~"))
+        if not fenced and line.startswith(("# ", "## ")):
+            found.append((line, []))
+        else:
+            found[-1][1].append(line)
+    return found

@@ -1,0 +1,1 @@
+"""Turning the friction in recent sessions into GitHub issues."""

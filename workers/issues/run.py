@@ -1,0 +1,202 @@
+"""One run: distil, ask, drop what is known, and file the rest."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reflect.errors import ReflectError, Unavailable
+from reflect.files import locked
+from reflect.notes.layout import ascii_slug
+from reflect.projections import issues
+from reflect.workers.github import GitHub
+from reflect.workers.issues import filing, timelines
+from reflect.workers.issues.findings import (
+    MOST_PROMPT,
+    Duplicate,
+    Finding,
+    analyse,
+    identity,
+    overlaps,
+    unprefixed,
+)
+from reflect.workers.issues.privacy import audit
+from reflect.workers.memory import Memory
+from reflect.workers.model.request import ModelError, NoWriter, OverBudget
+
+_LEAST_BUDGET = 500  # characters for one transcript
+
+
+class Options(NamedTuple):
+    dry_run: bool
+    repo: str
+    limit: int
+    model: str
+    replacements: Mapping[str, str]
+    label: str
+    prefix: str
+
+
+@dataclass
+class Report:
+    dry_run: bool
+    transcripts_seen: int = 0
+    transcripts_distilled: int = 0
+    candidates: int = 0
+    analyze_reason: str = ""
+    filed: list[dict[str, Any]] = field(default_factory=list)
+    skipped: list[dict[str, Any]] = field(default_factory=list)
+    previews: list[str] = field(default_factory=list)
+    audit: list[dict[str, Any]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    failed: bool = False
+
+    def fail(self, note: str) -> None:
+        self.notes.append(note)
+        self.failed = True
+
+
+class Run:
+    def __init__(self, memory: Memory, options: Options, cwd: Path) -> None:
+        self.memory, self.options = memory, options
+        self.github = GitHub(memory.home, options.repo, cwd)
+        self.report = Report(options.dry_run)
+
+    def carry_out(self) -> Report:
+        with locked(self.memory.home.lock("issues")):
+            self.memory.catch_up()
+            if not self.options.dry_run:
+                self.report.notes += filing.settle(self.memory)
+            if findings := self._find():
+                new = self._without_duplicates(findings)
+                if self.options.dry_run:
+                    self.report.previews = list(map(self._preview, new))
+                elif new:
+                    self._file(new)
+        return self.report
+
+    def _find(self) -> list[Finding]:
+        report, options = self.report, self.options
+        if not (sources := timelines.sources(self.memory, options.limit)):
+            report.notes.append("There are no transcripts to read.")
+            return []
+        if not (texts := self._distil(sources)):
+            report.analyze_reason = "no-timelines"
+            return []
+        try:
+            found = analyse(self.memory, texts, options.model, options.replacements)
+        except (ModelError, OverBudget) as error:
+            report.analyze_reason = _reason(error)
+            report.fail(f"The analysis failed: {error}")
+            return []
+        findings = [f.model_copy(update={"title": self._bare(f.title)}) for f in found]
+        report.analyze_reason, report.candidates = "ok", len(findings)
+        report.audit = [
+            suspicion._asdict() | {"candidate": finding.title}
+            for finding in findings
+            for text in (finding.title, finding.body)
+            for suspicion in audit(text)
+        ]
+        return findings
+
+    def _distil(self, sources: list[timelines.Source]) -> list[str]:
+        fitting = sources[-(MOST_PROMPT // _LEAST_BUDGET) :]
+        if len(fitting) < len(sources):
+            self.report.notes.append(f"Only the newest {len(fitting)} transcripts fit in one call.")
+        texts = []
+        for source in fitting:
+            path, budget = Path(source.transcript_path), MOST_PROMPT // len(fitting)
+            try:
+                texts.append(timelines.distil(path, self.options.replacements, budget))
+            except (ReflectError, OSError) as error:
+                self.report.notes.append(f"Passed over: {error}")
+        texts = list(filter(None, texts))
+        self.report.transcripts_seen, self.report.transcripts_distilled = len(sources), len(texts)
+        return texts
+
+    def _without_duplicates(self, findings: list[Finding]) -> list[Finding]:
+        ledger = issues.filed(self.memory.state)
+        ledger += [intent.model_dump() for intent in issues.open_filings(self.memory.state)]
+        filed = {str(record.get("fingerprint")) for record in ledger}
+        filed |= {identity(self._bare(str(record.get("title")))) for record in ledger}
+        on_github = self._titles_on_github()
+        new: dict[str, Finding] = {}
+        met = set()
+        for finding in findings:
+            title, name = finding.title, identity(finding.title)
+            if name in met or name in filed:
+                reason = "dup-in-batch" if name in met else "dup-in-ledger"
+                self.report.skipped.append(Duplicate(title, reason, ascii_slug(title))._asdict())
+            elif duplicate := _among(on_github, title):
+                self.report.skipped.append(duplicate._asdict())
+            else:
+                new[name] = finding
+            met.add(name)
+        return list(new.values())
+
+    def _titles_on_github(self) -> dict[str, str]:
+        """Each title, and the same without our prefix."""
+        try:
+            return {issue.title: self._bare(issue.title) for issue in self.github.issues()}
+        except ReflectError as error:
+            self.report.notes.append(f"Duplicates on GitHub were not looked for: {error}")
+            return {}
+
+    def _file(self, findings: list[Finding]) -> None:
+        known = self._labels_on_github()
+        for finding in findings:
+            wanted = (label.lower() for label in self._labels(finding))
+            labels = list(dict.fromkeys(known[label] for label in wanted if label in known))
+            title, fingerprint = self.options.prefix + finding.title, ascii_slug(finding.title)
+            try:
+                filed = filing.file_issue(
+                    self.memory, self.github, fingerprint, title, finding.body, labels
+                )
+            except ReflectError as error:
+                self.report.fail(f"{title!r} was not filed: {error}")
+                if isinstance(error, Unavailable):
+                    return
+            else:
+                where = {"gh_issue_number": filed.number, "gh_url": filed.url}
+                self.report.filed.append({"title": title, "fingerprint": fingerprint} | where)
+
+    def _labels_on_github(self) -> dict[str, str]:
+        """By lower-case name. A label that is missing would make `gh` refuse the whole issue."""
+        known, ours = {}, self.options.label
+        with suppress(ReflectError):
+            known = {label.lower(): label for label in self.github.labels()}
+        if ours and ours.lower() not in known:
+            try:
+                self.github.create_label(ours, "Found by reflect in a coding session")
+                known[ours.lower()] = ours
+            except ReflectError as error:
+                self.report.notes.append(f"The label {ours!r} is left out: {error}")
+        return known
+
+    def _labels(self, finding: Finding) -> list[str]:
+        return list(filter(None, dict.fromkeys([*finding.labels, self.options.label])))
+
+    def _preview(self, finding: Finding) -> str:
+        labels = ", ".join(self._labels(finding))
+        return f"### {self.options.prefix}{finding.title} [{labels}]\n{finding.body}"
+
+    def _bare(self, title: str) -> str:
+        return unprefixed(title, self.options.prefix)
+
+
+def _among(on_github: dict[str, str], title: str) -> Duplicate | None:
+    name = identity(title)
+    same = (shown for shown, bare in on_github.items() if identity(bare) == name)
+    if existing := next(same, None):
+        return Duplicate(title, "dup-on-github", existing)
+    close = (shown for shown, bare in on_github.items() if overlaps(title, bare))
+    existing = next(close, None)
+    return Duplicate(title, "dup-on-github-overlap", existing) if existing else None
+
+
+def _reason(error: ModelError | OverBudget) -> str:
+    if isinstance(error, NoWriter):
+        return "claude-unavailable"
+    kind = error.kind if isinstance(error, ModelError) else "daily_cap"
+    return "unparseable" if kind in ("invalid_output", "prose") else f"claude-error:{kind}"
