@@ -64,10 +64,11 @@ def import_archive(memory: Memory, path: Path) -> Counter[str]:
         deleted = _deleted_notes(read_events(path))
     except _DAMAGED as error:
         raise BadInput(f"{path} is damaged or cut short: {error}") from None
+    memory.refresh()
+    # A deletion counts only on the machine that made it, but must not arrive as a live note.
+    unknown = [removal for removal in deleted if not memory.notes.get(removal.key)]
+    merged = merge(memory, read_events(path))
     with memory.editing():
-        # A deletion counts only on the machine that made it, but must not arrive as a live note.
-        unknown = [removal for removal in deleted if not memory.notes.get(removal.key)]
-        merged = merge(memory, read_events(path))
         memory.append(*(removal for removal in unknown if memory.notes.get(removal.key)))
     return merged
 

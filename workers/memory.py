@@ -19,6 +19,7 @@ from reflect.files import locked
 from reflect.home import Home
 from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
+from reflect.redaction import Redact, without
 from reflect.secrets import mask
 from reflect.workers import qmd
 from reflect.workers.note_files import write_notes
@@ -91,6 +92,11 @@ class Memory:
             source=source, kind=kind, message=text, severity=severity, context=context
         )
         self.log.append([self.draft(error)])
+
+    def concealer(self) -> Redact:
+        """For text from outside: masks its secrets, and takes out whatever has been erased."""
+        erased = self.log.fingerprints()
+        return (lambda text: without(erased, mask(text))) if erased else mask
 
     def catch_up(self, rebuild: Collection[str] = ()) -> None:
         spool.fold(self.home, self.log)

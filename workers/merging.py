@@ -6,7 +6,10 @@ from itertools import islice
 
 from reflect.events.database import transaction
 from reflect.events.envelope import Event
-from reflect.events.log import Log
+from pydantic import ValidationError
+from reflect.events.log import TOMBSTONE, Log
+from reflect.events.types.erasure import TextErased
+from reflect.workers.erasure.tombstones import Tombstones, obey
 from reflect.events.types.notes import NoteRemoved
 from reflect.workers.memory import Memory
 
@@ -17,18 +20,31 @@ def merge(memory: Memory, events: Iterable[Event]) -> Counter[str]:
     """Store the events whose ids are new, as this knowledge base's; count them by type.
 
     The notes are locked meanwhile, so fetch the events first. Hand edits are recorded before, and
-    note files are written after.
+    note files are written after. Call it outside `editing`, as it carries out erasures.
     """
     merged: Counter[str] = Counter()
-    stream = iter(events)
+    stream, erasures = filter(_is_usable, events), []
     with memory.editing():
+        erased = Tombstones(memory.log)
         while batch := list(islice(stream, _BATCH)):
             with transaction(memory.log.db):
-                for event in batch:
+                for event in map(erased.applied_to, batch):
                     if _store(memory, event):
                         merged[event.type] += 1
+                        if event.type == TOMBSTONE:
+                            erased.learn(event)
+                            erasures.append(event)
         memory.catch_up()
+    obey(memory, erasures)
     return merged
+
+
+def _is_usable(event: Event) -> bool:
+    """A projection parks any other faulty event, but every append consults the erasures."""
+    try:
+        return event.type != TOMBSTONE or bool(TextErased.model_validate(event.data))
+    except ValidationError:
+        return False
 
 
 def _store(memory: Memory, event: Event) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from reflect.files import digest, read_if_present
 from reflect.notes import layout
 from reflect.notes.frontmatter import compose
-from reflect.notes.lesson import masked
+from reflect.redaction import Redact, redact_data
 from reflect.notes.note import Note, as_text
 from reflect.secrets import mask
 from reflect.text import decode, well_formed
@@ -30,6 +30,7 @@ class Entry(NamedTuple):
     fields: Note  # the input's own keys
     kind: str
     path: Path
+    conceal: Redact = mask
 
     @property
     def hash(self) -> str:
@@ -38,7 +39,7 @@ class Entry(NamedTuple):
     @property
     def doc_id(self) -> str:
         """By the usual rule, but a secret in the title stays out of the file's name."""
-        return layout.note_id(mask(self.title), "")[:-6] + self.hash[:6]
+        return layout.note_id(self.conceal(self.title), "")[:-6] + self.hash[:6]
 
     def as_note(self, occurrences: int) -> bytes:
         about = " ".join([*self.fields.tags, self.fields.text("agent")]).lower()
@@ -59,7 +60,7 @@ class Entry(NamedTuple):
             "occurrences": occurrences,
             "supersedes": self.fields.text("supersedes"),
         }
-        return compose(masked(fields), mask(self.body))
+        return compose(redact_data(fields, self.conceal), self.conceal(self.body))
 
 
 class Passed(NamedTuple):

@@ -34,8 +34,9 @@ def foresee(home: Home, entries: Sequence[Entry]) -> Counts:
 
 def ingest(memory: Memory, entries: Sequence[Entry]) -> Counts:
     """All or nothing. A note that was archived is counted, and stays archived."""
+    conceal = memory.concealer()
     times = Counter(entry.hash for entry in entries)
-    firsts = {entry.hash: entry for entry in reversed(entries)}
+    firsts = {entry.hash: entry._replace(conceal=conceal) for entry in reversed(entries)}
     events: list[Payload] = []
     imported = 0
     with memory.editing():

@@ -11,6 +11,7 @@ from reflect.harnesses.neutral import text_at
 from reflect.notes import layout
 from reflect.notes.frontmatter import compose, set_fields
 from reflect.notes.note import Note, read_note
+from reflect.redaction import Redact
 from reflect.secrets import mask
 from reflect.text import decode, one_line
 from reflect.workers.ingest.sources import Source
@@ -33,15 +34,15 @@ class Piece(NamedTuple):
         return read_note(self.content)
 
 
-def pieces_of(source: Source) -> list[Piece]:
-    """Secrets are masked, as these files were not written to be shared."""
+def pieces_of(source: Source, conceal: Redact) -> list[Piece]:
+    """The text is concealed, as these files were not written to be shared."""
     path = source.path
     if reason := layout.refusal(str(path), path.stat().st_size):
         raise BadInput(reason)
     data = path.read_bytes()
     if "\0" in (text := decode(data)):
         raise BadInput("it is not text")
-    note = read_note(safe := mask(text).encode(), mask(path.stem))
+    note = read_note(safe := conceal(text).encode(), conceal(path.stem))
     if isinstance(note.problem, OverLimit):
         raise note.problem
     name = source.name or str(path)
@@ -51,7 +52,8 @@ def pieces_of(source: Source) -> list[Piece]:
         return []
     names = layout.sidecar_names(path.name)
     beside = next(filter(None, (read_if_present(path.with_name(name)) for name in names)), None)
-    sidecar = mask(decode(beside)).encode() if beside and len(beside) < layout.MOST_BYTES else None
+    fits = beside and len(beside) < layout.MOST_BYTES
+    sidecar = conceal(decode(beside)).encode() if beside and fits else None
     content = set_fields(safe, _missing_fields(source, note))
     if len(content) > layout.MOST_BYTES:
         raise OverLimit("it is over the limit of 1 MiB")

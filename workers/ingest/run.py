@@ -18,6 +18,8 @@ from reflect.notes.frontmatter import set_fields
 from reflect.notes.note import read_note
 from reflect.projections import ingested
 from reflect.projections.catalog import Catalog
+from reflect.redaction import Redact
+from reflect.secrets import mask
 from reflect.text import decode
 from reflect.workers import curation
 from reflect.workers.ingest.pieces import Piece, pieces_of
@@ -43,9 +45,10 @@ class Step(NamedTuple):
 class Planner:
     """Reads, and writes nothing."""
 
-    def __init__(self, home: Home, notes: Catalog) -> None:
-        self.notes = notes
+    def __init__(self, home: Home, notes: Catalog, conceal: Redact = mask) -> None:
+        self.notes, self.conceal = notes, conceal
         self.readings = ingested.readings(notes.db)
+        self.files_read = {name.partition("#")[0] for name in self.readings}
         self.earlier = _earlier_ingests(home)
         known = notes.where("place != 'team'")
         self.scopes = {note.file: note.only_in for note in known}
@@ -53,7 +56,7 @@ class Planner:
     def steps(self, sources: Sequence[Source]) -> Iterator[Step]:
         for source in sources:
             try:
-                pieces = pieces_of(source)
+                pieces = pieces_of(source, self.conceal)
             except (BadInput, OSError) as error:
                 cause = error.strerror if isinstance(error, OSError) else error
                 yield Step("failed", str(source.path), reason=str(cause))
@@ -77,6 +80,9 @@ class Planner:
         return Step("added", path, file, problem, piece=piece)
 
     def _was_ingested_earlier(self, piece: Piece) -> bool:
+        """By 0.3, which kept a hash and a time for the whole file."""
+        if piece.name.partition("#")[0] in self.files_read:
+            return False
         hash, when = self.earlier.get(str(piece.source.path), ("", 0.0))
         return (len(hash) >= 8 and piece.hash.startswith(hash)) or (
             piece.source.path.stat().st_mtime <= when
@@ -101,7 +107,7 @@ def ingest(memory: Memory, sources: Sequence[Source]) -> list[Step]:
     done: list[Step] = []
     events: list[Payload] = []
     with memory.editing():
-        for step in Planner(memory.home, memory.notes).steps(sources):
+        for step in Planner(memory.home, memory.notes, memory.concealer()).steps(sources):
             done.append(step._replace(piece=None))
             events += _events(memory, step, step.piece) if step.piece else ()
             if len(events) >= _BATCH:
@@ -128,7 +134,9 @@ def _revision(memory: Memory, step: Step, piece: Piece) -> NoteRevision:
         )
     fields = memory.notes.heads(step.key)[0].note.fields
     kept = {name: fields[name] for name in _CURATED if fields.get(name)}
-    content = set_fields(piece.content, {k: v for k, v in kept.items() if k not in piece.note.fields})
+    content = set_fields(
+        piece.content, {k: v for k, v in kept.items() if k not in piece.note.fields}
+    )
     sidecar = piece.sidecar or curation.guessed_sidecar(memory, read_note(content))
     changes = {"content": content, "sidecar": sidecar, "reason": "its source changed"}
     return next_revision(memory.notes, step.key, NoteRevised, by="ingest", **changes)

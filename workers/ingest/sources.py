@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflect.errors import BadInput
-from reflect.harnesses.claude_projects import project_of_path
 from reflect.harnesses import folder_of
+from reflect.harnesses.claude_projects import project_of_path
 from reflect.home import Home
 from reflect.notes import layout
 from reflect.project import Project

@@ -12,14 +12,13 @@ _PART = r"""[^\s/\\<>"'`:;,()\[\]]++"""  # one part of a path
 _REST = r"""[^\s<>"'`)\]]++"""
 _SPACED = r"""[^\n/\\<>"`:;,|]{1,64}+(?=[\\/])"""  # a Windows folder, whose name may have spaces
 _SLASH = r"(?:\\{1,4}+|/)"
+_PROFILES = rf"(?:\b[a-z]:/|\\)(?:Users|Documents and Settings){_SLASH}"
 
 _EMAIL = r"(?<![\w.%+-])[\w.%+-]++@(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}"
 _IPV6 = r"(?<![\w.])(?<!\w\[)(?:[0-9A-Fa-f]{0,4}:){2,7}(?:[\d.]{6,14}\d|[0-9A-Fa-f]{0,4})(?!\w)"
 _IPV4 = r"(?<![\d.])(?:\d{1,3}\.){3}\d{1,3}(?!\.?\d)"
 _REPLACED = {
-    rf"(?i)((?:\b[a-z]:{_SLASH}|\\)(?:Users|Documents and Settings){_SLASH})(?:{_SPACED}|{_PART})": (
-        r"\1<user>"
-    ),
+    rf"(?i)({_PROFILES})(?:{_SPACED}|{_PART})": r"\1<user>",
     rf"((?:/|\\)home(?:/|\\{{1,4}}+)|/Users/){_PART}": r"\1<user>",
     r"(?<![\w-])((?:[A-Z]-)?-(?:home|Users)-)[A-Za-z0-9]++": r"\1<user>",  # in Claude's folders
     rf"/var/(?:folders|tmp)\b(?:/{_REST})?": "/var/<system>",
@@ -33,7 +32,7 @@ _SUSPECT = {
     "residual_long_hex": r"(?i)(?<![0-9a-f])[0-9a-f]{16,}",
     "possible_base64_blob": r"(?<![\w+/])(?=[A-Za-z+/]*+\d)[A-Za-z0-9+/]{40,}",
     "env_var_assignment": r"\b[A-Z][A-Z0-9_]{2,}+=(?!<REDACTED)\S+",
-    "possible_phone_number": r"(?<![\w-])(?:\+\d[\d ().-]{7,16}\d|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}\b)",
+    "possible_phone_number": r"(?<![\w-])(?:\+\d[\d ().-]{8,16}|\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4})",
     "private_ip_range": r"\b(?:10\.(?:\d{1,3}|x)|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.[\dx*]",
 }
 

@@ -36,7 +36,9 @@ class Source(NamedTuple):
 
 def sources(memory: Memory, limit: int) -> list[Source]:
     """The last `limit` transcripts that still exist, drained or not; all if it is negative."""
-    entries = sorted(queue.newest(memory.state), key=lambda entry: (entry.position, entry.queued_at))
+    entries = sorted(
+        queue.newest(memory.state), key=lambda entry: (entry.position, entry.queued_at)
+    )
     found = [Source(e.session or "", e.trigger, e.transcript, e.cwd) for e in entries]
     if has_news(memory.log, old_queue := memory.home.state / due.QUEUE):
         found += [

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
 
 BACKUPS = "backup-0.3"
 
+_BATCH = 500
+
 
 def take_in(memory: "Memory", paths: Iterable[Path]) -> Counter[str]:
     """Import what is new in these files; count the records by kind."""
@@ -55,9 +58,9 @@ def take_in_file(
     records = 0
     with transaction(memory.log.db):
         try:
-            for new in read(memory, path):
-                if memory.log.append([new]):
-                    records += len(new.data["records"]) if "records" in new.data else 1
+            drafts = iter(read(memory, path))
+            while batch := list(islice(drafts, _BATCH)):
+                records += sum(len(new.data.get("records", [1])) for new in memory.log.append(batch))
         except BadInput as fault:
             memory.warn(f"{path}: {fault}; a copy is kept as {back_up(memory, path)}")
         mark(memory.log, path, seen)
