@@ -24,7 +24,7 @@ from reflect.secrets import mask
 from reflect.workers import qmd
 from reflect.workers.note_files import write_notes
 from reflect.workers.publish import publish
-from reflect.workers.scan import Missing, Scan
+from reflect.workers.scan import Guess, Missing, Scan
 from reflect.workers.upgrade import state_files
 from reflect.workers.upgrade.due import shared_files
 from reflect.workers.upgrade.run import keep_up
@@ -50,6 +50,7 @@ class Memory:
         self.kb_views = Views(home.kb_views, "kb", self.kb)
         self.state_views = Views(home.state_views, "state")
         self.scanned: Counter[str] = Counter()  # the events that scans have found, by type
+        self.guess: Guess | None = None  # set by reindex, to give new notes a sidecar when found
         self._editing = False
 
     def close(self) -> None:
@@ -155,7 +156,8 @@ class Memory:
 
     def _scan(self, missing: Missing) -> None:
         warnings = []
-        for found in Scan(self.home.kb, self.notes, self.ledger.all(), missing).batches():
+        scan = Scan(self.home.kb, self.notes, self.ledger.all(), missing, self.guess)
+        for found in scan.batches():
             if found.events or found.seen:
                 with transaction(self.log.db):
                     self.log.append([self.draft(payload) for payload in found.events])

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
+from pydantic import ValidationError
+
 from reflect.events.database import transaction
 from reflect.events.envelope import Event
-from pydantic import ValidationError
 from reflect.events.log import TOMBSTONE, Log
 from reflect.events.types.erasure import TextErased
-from reflect.workers.erasure.tombstones import Tombstones, obey
 from reflect.events.types.notes import NoteRemoved
+from reflect.workers.erasure.tombstones import Tombstones, obey
 from reflect.workers.memory import Memory
 
 _BATCH = 500

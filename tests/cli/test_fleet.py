@@ -81,7 +81,9 @@ def test_files_saved_another_way_give_the_same_notes(user, tmp_path, encoding):
     root = shutil.copytree(FLEET, tmp_path / "fleet", copy_function=shutil.copyfile)
     for path in root.iterdir():
         text = path.read_text().replace('"title"', '"Title"').replace("}\n", "}\n\n")
-        path.write_text(text + '{"name": "Café"}' * (path.stem == "patterns"), encoding, None, "\r\n")
+        path.write_text(
+            text + '{"name": "Café"}' * (path.stem == "patterns"), encoding, None, "\r\n"
+        )
     assert ingest(user, root=root) == (9, 1, 2, 0)
     assert {path.stem for path in user.home.documents.glob("*.md")} == {*IDS, "café-1998db"}
 

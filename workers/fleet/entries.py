@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from reflect.files import digest, read_if_present
 from reflect.notes import layout
 from reflect.notes.frontmatter import compose
-from reflect.redaction import Redact, redact_data
 from reflect.notes.note import Note, as_text
+from reflect.redaction import Redact, redact_data
 from reflect.secrets import mask
 from reflect.text import decode, well_formed
 

@@ -60,7 +60,9 @@ def take_in_file(
         try:
             drafts = iter(read(memory, path))
             while batch := list(islice(drafts, _BATCH)):
-                records += sum(len(new.data.get("records", [1])) for new in memory.log.append(batch))
+                records += sum(
+                    len(new.data.get("records", [1])) for new in memory.log.append(batch)
+                )
         except BadInput as fault:
             memory.warn(f"{path}: {fault}; a copy is kept as {back_up(memory, path)}")
         mark(memory.log, path, seen)

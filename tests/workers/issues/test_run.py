@@ -78,7 +78,14 @@ def test_duplicates_are_found_in_the_batch_the_ledger_and_past_githubs_first_pag
     gh.has_issues("reflect: Login loops", "Search index misses archived notes", state="CLOSED")
     gh.has_issues(*(f"Chore {number}" for number in range(600)))
     repeats = (HANG.upper(), "Add --quiet to ledger sync", "Login loops!")
-    finds(fake_model, HANG, *repeats, "The search index misses archived team notes", "导出卡住", "登录失败")
+    finds(
+        fake_model,
+        HANG,
+        *repeats,
+        "The search index misses archived team notes",
+        "导出卡住",
+        "登录失败",
+    )
     report = run(user)
     assert [(skip["reason"], skip["existing"]) for skip in report["skipped"]] == [
         ("dup-in-batch", "export-hangs-on-an-empty-file"),
