@@ -16,13 +16,14 @@ OLD_COSTS = "drain-cost-backfill.jsonl"
 FLEET = "fleet-ledger.json"
 ISSUES = "filed_issues.json"
 QUEUE = "pending_reflections.jsonl"
+QUOTA = "quota-state.json"
 INGEST_LOG = ".memory-ingest-log.yaml"
 POLICIES = ("policy-rules.jsonl", "permission-policy.jsonl")
 
 
 def shared_files(home: Home) -> list[Path]:
     """The ledgers that either release may write."""
-    in_state = (ERRORS, COSTS, OLD_COSTS, FLEET, ISSUES)
+    in_state = (ERRORS, COSTS, OLD_COSTS, FLEET, ISSUES, QUOTA)
     return [home.kb / METRICS, home.kb / INGEST_LOG, *(home.state / name for name in in_state)]
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,8 @@ from reflect.events.types.fleet import FleetEntryImported
 from reflect.events.types.ingest import IngestLogImported
 from reflect.events.types.issues import IssueImported
 from reflect.events.types.ledgers import CostImported, ImportedLine, MetricImported
+from reflect.events.types.model_calls import QuotaObserved
+from reflect.harnesses.neutral import record_at
 from reflect.files import digest, locked, private_folder, read_if_present
 from reflect.notes.lesson import masked
 from reflect.projections import error_sink, fleet, ingested, issues, journal
@@ -119,11 +122,25 @@ def _ingest_log(memory: "Memory", path: Path) -> Iterator[Draft]:
         yield memory.draft(IngestLogImported(text=text))
 
 
-def _member(path: Path, key: str, kind: type) -> Any:
+def _quota(memory: "Memory", path: Path) -> Iterator[Draft]:
+    content = _loaded(path)
+    for window in content if isinstance(content, dict) else ():
+        snapshot = record_at(content, window)
+        if 0 < (seconds := journal.number(snapshot, "observed_at") or 0) < 1e10:
+            observed = QuotaObserved(window=window, snapshot=snapshot)
+            at, id = datetime.fromtimestamp(seconds, UTC), stable_id(window, snapshot)
+            yield observed.draft(at=at, kb=memory.home.kb, id=id)
+
+
+def _loaded(path: Path) -> object:
     try:
-        content = json.loads(decode(path.read_bytes()).strip() or "{}", parse_constant=str)
+        return json.loads(decode(path.read_bytes()).strip() or "{}", parse_constant=str)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"not valid JSON: {error}") from None
+
+
+def _member(path: Path, key: str, kind: type) -> Any:
+    content = _loaded(path)
     if not isinstance(content, dict) or not isinstance(member := content.get(key, kind()), kind):
         raise BadInput(f"it has no `{key}`")
     return member
@@ -176,5 +193,6 @@ _READERS = {
     due.OLD_COSTS: ("cost record", _costs),
     due.FLEET: ("fleet record", _fleet),
     due.INGEST_LOG: ("ingest log", _ingest_log),
+    due.QUOTA: ("quota window", _quota),
     due.ISSUES: ("filed issue", _issues),
 }

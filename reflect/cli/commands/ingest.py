@@ -43,7 +43,7 @@ def command(
         with writable(home) as memory:
             steps = run.ingest(memory, found)
         embed(home)
-    tally = Counter(step.action for step in steps)
+    tally: Counter[str] = Counter(step.action for step in steps)
     counts = {action: tally[action] for action in run.ACTIONS}
     for step in steps:
         if step.action == "failed":

@@ -3,6 +3,7 @@ import os
 import shutil
 import sqlite3
 import tarfile
+import time
 from contextlib import closing
 
 import pytest
@@ -281,3 +282,36 @@ def test_a_snapshot_that_the_old_tool_exported_is_imported(user, tmp_path):
         tar.add(LEGACY / "reflect" / "reflect.db", "reflect.db")
     assert user.json("import", tmp_path / "snapshot.tar")["documents"] == 12 + DATABASE_NOTES
     assert user.json("import", tmp_path / "snapshot.tar")["imported"] == 0
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@pytest.mark.parametrize("command", [("search", "vat"), ("log",), ("list",)])
+def test_a_reader_upgrades_a_home_that_has_no_notes(user, command):
+    shutil.copytree(LEGACY / "reflect", user.home.state, copy_function=shutil.copyfile)
+    user.home.state.chmod(0o755)
+    assert "Upgraded from" in user.run(*command).stderr
+
+
+def test_a_hook_starts_the_upgrade_in_the_background(old, monkeypatch):
+    monkeypatch.delenv("REFLECT_NO_JOBS")
+    old.hook("PreToolUse", tool_name="Read")
+    eventually(lambda: not due.is_due(old.home))
+    assert len(list(old.home.documents.glob("*.md"))) == 12 + DATABASE_NOTES
+
+
+def test_qmd_is_refreshed_in_the_background_when_notes_change(user, tmp_path, monkeypatch):
+    program, calls = tmp_path / "bin" / "qmd", tmp_path / "qmd-calls"
+    program.write_text(f'#!/bin/sh\necho "$@" >> {calls}\n')
+    program.chmod(0o755)
+    monkeypatch.delenv("REFLECT_NO_JOBS")
+    user.spawn("remember", "Use pnpm")
+    eventually(lambda: calls.exists() and calls.read_text() == "update\nembed\n")
+    program.write_text("#!/bin/sh\nexit 3\n")
+    user.run("refresh-qmd", code=1)
+    assert user.json("errors", "list")[0]["message"] == "qmd update failed: exit 3"

@@ -1,0 +1,159 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from reflect import clock
+from reflect.cli.opening import writable
+from reflect.cli.output import WANTS_JSON, format_option, say, say_json, say_table
+from reflect.errors import BadInput
+from reflect.home import Home
+from reflect.settings.ledgers import METRICS_PATH
+
+if TYPE_CHECKING:
+    from reflect.workers.reports.spend import Spend
+
+SECTION = "Observe"
+
+
+@click.command("cost")
+@click.option("--since", default="30d", show_default=True, help="An age (12h, 7d, 2w) or a date.")
+@click.option(
+    "--by",
+    type=click.Choice(["day", "transcript", "model", "outcome", "writer", "purpose"]),
+    default="day",
+    show_default=True,
+    help="How to group the runs.",
+)
+@click.option(
+    "--top", type=click.IntRange(0), default=15, show_default=True, help="Rows to show; 0 is all."
+)
+@click.option(
+    "--outlier-tokens", default=5_000_000, show_default=True, help="Mark runs larger than this."
+)
+@click.option("--state-dir", type=click.Path(file_okay=False), help="Read another state folder.")
+@click.option("--followup", is_flag=True, help="Report how often a search needed a second try.")
+@click.option("--metrics-path", type=click.Path(dir_okay=False), help="The input of --followup.")
+@click.option("--quota", is_flag=True, help="Report the subscription's quota.")
+@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+@format_option()
+@click.pass_context
+def command(
+    context: click.Context,
+    since: str,
+    by: str,
+    top: int,
+    outlier_tokens: int,
+    state_dir: str | None,
+    followup: bool,
+    metrics_path: str | None,
+    quota: bool,
+    as_json: bool,
+    format: str,
+) -> None:
+    """Show what model calls have cost. It makes no call itself."""
+    from reflect.workers.reports.spend import spend_by
+
+    home: Home = context.obj
+    as_json = context.meta[WANTS_JSON] = as_json or format == "json"
+    state = home.path(state_dir) if state_dir else home.state
+    try:
+        start = clock.parse_when(since, clock.now())
+    except (BadInput, OverflowError) as error:
+        raise click.BadParameter(str(error), param_hint="--since") from None
+    if quota:
+        _quota(home, state, as_json)
+    elif followup:
+        _followup(home, home.settings.unless(metrics_path, METRICS_PATH), start, as_json)
+    else:
+        with _cost_records(home, state) as records:
+            groups, total = spend_by(records, by, start)
+        if as_json:
+            say_json({name: vars(spend) for name, spend in groups.items()}, indent=2)
+        elif groups:
+            _show(by, groups, total, 0 if by == "day" else top, outlier_tokens)
+        else:
+            say(f"No model calls since {start:%Y-%m-%d %H:%M} UTC.")
+
+
+@contextmanager
+def _cost_records(home: Home, state: Path) -> Iterator[Iterator[dict[str, Any]]]:
+    from reflect.projections import costs, journal
+    from reflect.workers.upgrade.due import COSTS, OLD_COSTS
+
+    if state == home.state:
+        with writable(home) as memory:
+            yield costs.records(memory.state)
+    else:
+        yield chain(journal.in_file(state / COSTS), journal.in_file(state / OLD_COSTS))
+
+
+def _show(by: str, groups: dict[str, "Spend"], total: "Spend", top: int, outlier: int) -> None:
+    outliers = {name: s.max_run_tokens for name, s in groups.items() if s.max_run_tokens > outlier}
+    shown = list(groups.items())[: top or None]
+    rows = [(*_row(name, spend), "outlier" * (name in outliers)) for name, spend in shown]
+    columns = (by, "runs", "tokens", "cache_rd", "cache_wr", "io", "$est", "")
+    say_table(columns, [*rows, _row("TOTAL", total)])
+    if hidden := len(groups) - len(shown):
+        say(f"\nThe total includes {hidden:,} more; --top 0 shows all.")
+    say(f"\n{total.cache_read / (total.tokens or 1):.0%} of tokens were read from cache.")
+    for name, tokens in outliers.items():
+        say(f"Outlier: {name} has one run of {_short(tokens)} tokens.")
+
+
+def _row(name: str, spend: "Spend") -> tuple[object, ...]:
+    counts = (spend.tokens, spend.cache_read, spend.cache_creation, spend.io)
+    dollars = f"{spend.cost:.4f}" if 0 < spend.cost < 0.01 else f"{spend.cost:.2f}"
+    return name, spend.runs, *map(_short, counts), dollars
+
+
+def _short(count: int) -> str:
+    if count >= 999_500:
+        return f"{count / 1e6:.1f}M"
+    return f"{count / 1e3:.0f}K" if count >= 1000 else str(count)
+
+
+def _followup(home: Home, named: str, start: datetime, as_json: bool) -> None:
+    from reflect.projections import journal, metrics
+    from reflect.workers.reports.recalls import followups
+
+    if named and (path := home.path(named)) != home.kb / "metrics.jsonl":
+        report = followups(journal.in_file(path), start)
+    else:
+        with writable(home) as memory:
+            report = followups(metrics.records(memory.notes.db), start)
+    if as_json:
+        say_json(report, indent=2)
+    else:
+        say("Follow-up rate: {rate:.0%} ({followups:,} of {searches:,} searches)".format(**report))
+        say(f"A follow-up comes within {report['window_seconds']:g} s and finds other notes.")
+
+
+def _quota(home: Home, state: Path, as_json: bool) -> None:
+    from reflect.workers.reports import quota
+
+    if state == home.state:
+        with writable(home) as memory:
+            report = quota.report(memory)
+    else:
+        report = quota.report_on(home, state)
+    if as_json:
+        say_json(report, indent=2)
+        return
+    say(f"Quota gate: {report['gate']}" + (f" ({report['reason']})" if report["reason"] else ""))
+    windows = report["windows"] | {name: report[name] for name in ("overage", "default")}
+    rows = [
+        (name, seen.get("status", ""), "" if (used := seen.get("utilization")) is None else used)
+        for name, seen in windows.items()
+        if seen
+    ]
+    if rows:
+        say_table(("Window", "Status", "Share used"), rows)
+    else:
+        say("No call has reported on the quota lately.")
+    if report["deferred"]:
+        say(f"The queue has been held back since {report['deferred'].get('ts')}.")
