@@ -106,7 +106,7 @@ def test_the_table_totals_every_row_whatever_top_hides(old):
 
 def test_all_model_spend_shows_even_a_call_that_was_cut_short(user, fake_model):
     assert cost(user) == {}
-    fake_model.answers({"lessons": [], "actions": []}, cost=0.25)
+    fake_model.answers({"notes": []}, cost=0.25)
     user.run("drain", user.write_transcript("No, never use npm here. Always use pnpm."))
     call = {"writer": "claude", "model": "opus"}
     with open_memory(user.home) as memory:

@@ -20,8 +20,8 @@ from reflect.events.types.ingest import IngestLogImported
 from reflect.events.types.issues import IssueImported
 from reflect.events.types.ledgers import CostImported, ImportedLine, MetricImported
 from reflect.events.types.model_calls import QuotaObserved
-from reflect.harnesses.neutral import record_at
 from reflect.files import digest, locked, private_folder, read_if_present
+from reflect.harnesses.neutral import record_at
 from reflect.notes.lesson import masked
 from reflect.projections import error_sink, fleet, ingested, issues, journal
 from reflect.projections.file_marks import has_news, last_look, look, mark
