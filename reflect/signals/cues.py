@@ -10,6 +10,8 @@ from reflect.signals.prose import SECRET, Sentence, sentences_in
 
 EXAMINED = 4000  # characters of a message, from its head and its tail
 MOST_RULES = 5
+# How reflect, and reflect-kb 0.3, open their requests to a model. They quote old teachings.
+_OWN_PROMPTS = ("[reflect: ", "Process the transcript at:")
 _MOST_SENTENCES = 60
 _LONGEST_RULE = 300
 _LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
@@ -31,7 +33,7 @@ class Teaching(NamedTuple):
 
 def find_teachings(text: str, *, after_failure: bool = False) -> list[Teaching]:
     """The rules, then at most one correction. `text` is one typed message, of bounded length."""
-    if _is_slash_command(text):
+    if _is_slash_command(text) or text.startswith(_OWN_PROMPTS):
         return []
     sentences = sentences_in(text)
     del sentences[_MOST_SENTENCES // 2 : -_MOST_SENTENCES // 2]

@@ -14,6 +14,7 @@ class Decision(NamedTuple):
     kind: str
     cue: str
     everywhere: bool
+    explicit: bool  # it speaks of permission, so it is not the answer to some other question
 
     @property
     def durable(self) -> bool:
@@ -27,8 +28,9 @@ def find_decision(text: str) -> Decision | None:
     if len(words) > _MOST_WORDS:
         return None
     limited = find(wording.ONE_TASK, words)
+    explicit = bool(find(("allow|allowed|approve|permit|permission|deny",), words))
     for kind, phrases in wording.DECISIONS.items():
-        decision = Decision(kind, find(phrases, words), holds_everywhere(words))
+        decision = Decision(kind, find(phrases, words), holds_everywhere(words), explicit)
         if decision.cue and not (decision.durable and limited):
             return decision
     return None

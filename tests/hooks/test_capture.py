@@ -6,6 +6,7 @@ import pytest
 
 from reflect import clock
 from reflect.events.payload import payload_of
+from reflect.workers.model.request import OPENING
 from tests.support.places import FIXTURES
 from tests.support.sessions import Session, kinds, live_lessons
 from tests.support.user import files_under
@@ -149,6 +150,16 @@ def test_a_durable_answer_makes_one_note(user, session, answer, lessons):
     assert live_lessons(user) == lessons
 
 
+@pytest.mark.parametrize(
+    ("answer", "notes"), [("ok, but only in the header", 0), ("always allow that", 1)]
+)
+def test_once_the_call_has_run_only_talk_of_permission_makes_a_note(user, session, answer, notes):
+    session.is_asked("make deploy")
+    session.runs("make deploy")
+    session.says(answer)
+    assert len(user.json("catch-up")["notes"]) == notes
+
+
 def test_words_typed_while_refusing_are_found_once_at_the_turns_end(user, session):
     session.says("tidy up")
     session.refuses("rm tax.py", "never delete source files")
@@ -217,6 +228,12 @@ def test_only_the_persons_words_teach(user, session):
     session.fire("UserPromptSubmit", prompt=RULE, agent_id="helper")
     session.says(f"<system-reminder>{RULE}</system-reminder>go on")
     session.write(("assistant", RULE), ("tool", f"the user said:\n{RULE}"))
+    session.stops()
+    assert user.events("signal.*", "transcript.*") == []
+
+
+def test_reflects_own_request_to_a_model_teaches_nothing(user, session):
+    session.says(f"{OPENING}\n{RULE}")
     session.stops()
     assert user.events("signal.*", "transcript.*") == []
 

@@ -16,6 +16,8 @@ def run(visit: Visit) -> None:
     moment, tool = visit.moment, visit.moment.tool
     commits = list(_commits(visit))  # before the lock, as git takes a while
     with session_of(visit) as session:
+        if "asked" in session.state:
+            session.state["asked"]["settled"] = True  # work went on, so a key press answered it
         if tool:
             activity = Activity(session.state.setdefault("activity", {}), session.now)
             for finding in activity.follow(tool, moment.agent, os.urandom(16).hex()):

@@ -71,13 +71,14 @@ def signals_in(text: str, asked: dict[str, Any], after_failure: bool = False) ->
     if decision := find_decision(text):
         # One answer makes one note, and "always allow that" makes none unless "that" is known.
         stated = any(teaching.clear for teaching in teachings)
+        known = "tool" in asked and (decision.explicit or not asked.get("settled"))
         yield "permission", {
             "quote": head_and_tail(text, QUOTED),
             "cue": decision.cue,
             "decision": decision.kind,
             "tool": asked.get("tool", ""),
             "input": asked.get("input", ""),
-            "instant": decision.durable and not stated and "tool" in asked,
+            "instant": decision.durable and known and not stated,
             "everywhere": decision.everywhere,
         }  # fmt: skip
 

@@ -1,6 +1,8 @@
 import json
 import time
 
+import pytest
+
 from reflect.notes.note import read_note
 from reflect.workers import curation
 from tests.support.sessions import Session, live_lessons, notes
@@ -56,6 +58,15 @@ def test_only_the_latest_of_a_changed_rule_is_live(user, repository):
         Session(user, str(number)).says(f"Always use {tool} to install packages.")
     user.run("catch-up")
     assert live_lessons(user) == ["Always use pnpm to install packages."]
+
+
+@pytest.mark.parametrize("command", ["drain", "schedule tick"])
+def test_with_jobs_off_the_next_worker_makes_the_one_note(user, repository, command):
+    session = Session(user)
+    session.says(RULE)
+    session.stops()
+    user.run(*command.split())
+    assert live_lessons(user) == ["Don't use floats for money. Always use Decimal."]
 
 
 def test_an_archived_note_is_not_made_again(user):
