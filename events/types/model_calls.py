@@ -56,7 +56,7 @@ class ModelFailed(ModelOutcome):
 
     kind: str
     message: str
-    counted: bool = True  # false if no model was reached because nobody is logged in
+    counted: bool = True  # false if no model was reached, as when offline or logged out
 
 
 class QuotaObserved(Payload):

@@ -8,7 +8,7 @@ from reflect.clock import stamp
 from reflect.notes.frontmatter import compose
 from reflect.notes.note import WEIGHTS
 from reflect.secrets import mask
-from reflect.text import one_line
+from reflect.text import one_line, printable
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Lesson:
         }
         if self.source:
             fields |= {"taught_at": stamp(self.source.at), "provenance": self.source.provenance}
-        return compose(masked(fields | self.extra), mask(self.body))
+        return compose(masked(fields | self.extra), printable(mask(self.body)))
 
 
 def in_own_words(

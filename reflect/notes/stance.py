@@ -53,6 +53,7 @@ class Stance(NamedTuple):
         return self.does | self.refuses | self.setting
 
 
+@lru_cache(maxsize=2**15)
 def content_words(text: str) -> Words:
     words = re.findall(_WORD, text.lower())
     return frozenset(_stem(word) for word in words if word not in _IGNORED)

@@ -4,12 +4,14 @@ The model's answer is recorded before anything is made of it, and is used again 
 The notes and the end of the attempt are one commit.
 """
 
+import sqlite3
 from collections.abc import Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from reflect.clock import stamp
+from reflect.errors import ReflectError
 from reflect.events.envelope import Event
 from reflect.events.types.drain import DrainFinished, DrainStarted
 from reflect.events.types.model_calls import ModelAnswered
@@ -18,7 +20,7 @@ from reflect.projections import queue
 from reflect.projections.catalog import StoredNote
 from reflect.secrets import mask
 from reflect.settings import drain
-from reflect.workers.drain import briefing, failures, gate, reconcile, writers
+from reflect.workers.drain import briefing, failures, gate, writers
 from reflect.workers.drain.answer import SYSTEM, Answer
 from reflect.workers.drain.changes import Changes
 from reflect.workers.drain.reading import Reading, Unreadable, read
@@ -55,14 +57,22 @@ class Attempt:
     def run(self) -> Result:
         """Raises `OverBudget` if it needs a call that is not allowed now."""
         try:
-            if (extent := extent_of(Path(self.entry.transcript))) is None:
-                self._report("drain_stale", "it was gone before it could be drained", warn=True)
-                return self._skip("stale")
-            if recorded := recorded_answer(self.memory, self.entry):
-                return self._resume(extent, *recorded)
-            reading = self._read(extent, local=self.options.writer == "local")
+            return self._run()
         except Unreadable as error:
             return self._fail("unreadable", mask(str(error)))
+        except (ReflectError, OSError, sqlite3.Error):
+            raise  # the set-up or the disk is at fault, and the attempt can be resumed
+        except Exception as error:  # noqa: BLE001 - one odd transcript must not block the queue
+            return self._fail("fault", mask(f"{type(error).__name__}: {error}", 300))
+
+    def _run(self) -> Result:
+        if (extent := extent_of(Path(self.entry.transcript))) is None:
+            if self.entry.waiting:
+                self._report("drain_stale", "it was gone before it could be drained", warn=True)
+            return self._skip("stale")
+        if recorded := _recorded_answer(self.memory, self.entry):
+            return self._resume(extent, *recorded)
+        reading = self._read(extent, local=self.options.writer == "local")
         if skip := gate.verdict(self.memory.home, reading, named=self.options.named):
             return self._skip(skip)
         if self.options.writer == "local":
@@ -145,7 +155,7 @@ class Attempt:
             self._start(reading, [])
             changes = Changes(memory, "drain", self.context)
             for key in keys:
-                reconcile.reinforce(changes, key, reading.source())
+                writers.confirm(changes, reading, key)
             return self._finish(changes, reading, "skip_dup_signal_hash", self.options.writer, keys)
 
     def _finish(
@@ -191,7 +201,7 @@ class Attempt:
         self.memory.report("drain", kind, text, "warn" if warn else "error")
 
 
-def recorded_answer(memory: Memory, entry: queue.Entry) -> tuple[Event, Event] | None:
+def _recorded_answer(memory: Memory, entry: queue.Entry) -> tuple[Event, Event] | None:
     """The start of an attempt that was cut short, and the answer that it had paid for."""
     answered = memory.log.last(ModelAnswered.TYPE, cause=entry.run) if entry.run else None
     return (memory.log.find(entry.run or "")[0], answered) if answered else None

@@ -1,6 +1,7 @@
 """The part of a transcript worth a model's time: all that was typed, and context for signals."""
 
 import json
+import re
 from collections import deque
 from collections.abc import Iterable
 from enum import IntEnum
@@ -16,6 +17,8 @@ BUDGET = 48_000  # characters; with the related notes, a request stays under 60,
 _WINDOW = 3
 _MESSAGE = 4000
 _EXAMINED = 100_000
+_SENTENCE = 300
+_RULE_WORDS = re.compile(r"(?i)\b(?:always|never|from now on|going forward|don't|do not|instead)\b")
 _LENGTHS = {"assistant": 1200, "tool_error": 600}
 _OTHER_LENGTH = 300
 _GAP = "[…]"
@@ -123,14 +126,18 @@ def _ranked(turn: Turn, marks: Marks) -> tuple[Rank, Turn]:
         rank = Rank.STRUGGLE if marks.is_struggle(turn) else Rank.CONTEXT
         return rank, _bounded(turn, marks) if len(turn.text) > _EXAMINED else turn
     text = without(marks.erased, mask(turn.text, _EXAMINED))
-    pieces = (text[at : at + _MESSAGE] for at in range(0, len(text), _MESSAGE * 9 // 10))
-    said = [teaching.statement for piece in pieces for teaching in find_teachings(piece)]
-    teaches = said or turn.role == "refusal" or marks.signalled_at(text)
-    if len(text) > _MESSAGE:  # a rule in the middle of a long paste must survive the cut
-        ends = head_and_tail(text, _MESSAGE)
-        lost = "\n".join(dict.fromkeys(line for line in said if line not in ends))
-        text = ends.replace(_GAP, f"{_GAP}\n{lost[:_MESSAGE]}\n{_GAP}", 1) if lost else ends
-    return Rank.TEACHING if teaches else Rank.TYPED, turn._replace(text=text)
+    short = _shortened(text) if len(text) > _MESSAGE else text
+    teaches = turn.role == "refusal" or marks.signalled_at(text) or find_teachings(short)
+    return Rank.TEACHING if teaches else Rank.TYPED, turn._replace(text=short)
+
+
+def _shortened(text: str) -> str:
+    """Both ends of a long message, and any sentence in between that may be a rule."""
+    half = _MESSAGE // 2
+    sentences = re.split(r"\n|(?<=[.!?]) ", text[half - _SENTENCE : _SENTENCE - half])
+    rules = (line for line in sentences if len(line) <= _SENTENCE and _RULE_WORDS.search(line))
+    middle = "\n".join(dict.fromkeys(rules))[:half]
+    return f"\n{_GAP}\n".join(filter(None, (text[:half], middle, text[-half:])))
 
 
 def _bounded(turn: Turn, marks: Marks) -> Turn:

@@ -125,7 +125,7 @@ class _Run:
         holds.note_run(memory)
         if self.options.fallback and self.options.writer == "local":
             memory.warn("claude is not on PATH; keeping stated rules in your own words")
-        journal.write(memory, "drain start")
+        journal.begin(memory)
         stop = ""
         while paths and not stop:
             stop = self._next(paths)

@@ -27,10 +27,11 @@ def write_locally(changes: Changes, reading: Reading) -> list[str]:
     keys, before = [], ""
     for turn in reading.excerpt.typed:
         for teaching in find_teachings(turn.text):
-            if teaching.kind == "rule" and teaching.clear:
+            if teaching.kind == "rule":
                 project = None if teaching.everywhere else reading.project
                 source = reading.source(turn, turn.text)
                 lesson = in_own_words(teaching.statement, source, project, after=before)
+                lesson = replace(lesson, confidence="high" if teaching.clear else "medium")
                 keys.append(reconcile.learn(changes, _tempered(lesson, reading)))
         before = turn.text
     return list(dict.fromkeys(filter(None, keys)))
@@ -45,39 +46,48 @@ def apply_answer(
     drafts = [changes.get(note.key) for note in drafts_of(changes.memory, reading)]
     keys: list[str | None] = []
     for written in answer.notes:
-        source = _evidence(reading, written.quote, f"{written.title} {written.rule}")
+        source, proof = _evidence(reading, written.quote, f"{written.title} {written.rule}")
         lesson = _tempered(_lesson(written, source, reading, writer), reading)
         replaces = [allowed[name] for name in written.supersedes if name in allowed]
         candidates = [draft for draft in drafts if draft.key not in (*keys, *replaces)]
         refines = _draft_for(changes, lesson, allowed.get(written.refines), candidates)
-        proof = bool(source.quote or reading.excerpt.turns(Rank.STRUGGLE))
         keys.append(
             reconcile.learn(changes, lesson, refines=refines, replaces=replaces, is_evidence=proof)
         )
     for change in (change for change in answer.reinforce if change.id in allowed):
-        known = changes.get(allowed[change.id])
-        source = _evidence(reading, change.quote, gist(known.note))
-        if source.quote or reading.excerpt.turns(Rank.STRUGGLE):
-            keys.append(reconcile.reinforce(changes, known.key, source).key)
+        keys.append(confirm(changes, reading, allowed[change.id], change.quote))
     for change in (change for change in answer.retire if change.id in allowed):
         known = changes.get(allowed[change.id])
-        source = _evidence(reading, change.quote, gist(known.note))
+        source, _ = _evidence(reading, change.quote, gist(known.note))
         if any(draft.key == known.key for draft in drafts):  # it rests on these very words
             source = replace(source, at=known.taught)
         reconcile.retire(changes, known.key, one_line(change.reason, 200), source)
     return list(dict.fromkeys(filter(None, keys)))
 
 
-def _evidence(reading: Reading, quote: str, lesson: str) -> Source:
-    """The typed words behind a lesson. A quote that the person never typed is not kept."""
-    if len(plain := bare(quote)) >= 4:
-        for turn in reversed(reading.excerpt.typed):
-            if plain in bare(turn.text):
-                return reading.source(turn, quote)
-    words, teachings = content_words(lesson), reading.excerpt.turns(Rank.TEACHING)
-    shared = {turn: words & content_words(turn.text) for turn in reversed(teachings)}
-    best = max(shared, key=lambda turn: len(shared[turn]), default=None)
-    return reading.source(best, best.text) if best and shared[best] else reading.source()
+def confirm(changes: Changes, reading: Reading, key: str, quote: str = "") -> str | None:
+    """Reinforce a note if this session bears it out. Returns its key if so."""
+    source, proof = _evidence(reading, quote, gist(changes.get(key).note))
+    return reconcile.reinforce(changes, key, source).key if proof else None
+
+
+def _evidence(reading: Reading, quote: str, lesson: str) -> tuple[Source, bool]:
+    """The typed words behind a lesson, and whether the session is proof of it.
+
+    A quote that the person never typed is not kept. Once notes were injected, the model may be
+    echoing one, so only the person's restating it is proof.
+    """
+    excerpt, words, plain = reading.excerpt, content_words(lesson), bare(quote)
+    shared = {turn: words & content_words(turn.text) for turn in excerpt.turns(Rank.TEACHING)}
+    best = max(reversed(shared), key=lambda turn: len(shared[turn]), default=None)
+    quoted = [turn for turn in excerpt.typed if len(plain) >= 4 and plain in bare(turn.text)]
+    if quoted:
+        source = reading.source(quoted[-1], quote)
+    else:
+        source = reading.source(best, best.text) if best and shared[best] else reading.source()
+    restated = overlap(words, content_words(source.quote)) >= 0.5
+    unprompted = not reading.marks.injected and bool(quoted or excerpt.turns(Rank.STRUGGLE))
+    return source, restated or unprompted
 
 
 def _draft_for(

@@ -73,9 +73,12 @@ def working_folder(home: Home) -> Path:
     return folder
 
 
+def environment(home: Home) -> dict[str, str]:
+    return {name: value for name, value in home.env.items() if name not in _WITHHELD} | _ENVIRONMENT
+
+
 def call(home: Home, request: Request, shape: type[BaseModel]) -> Reply:
     client = CLIENTS[request.writer]
-    env = {name: value for name, value in home.env.items() if name not in _WITHHELD}
     with TemporaryDirectory(prefix="reflect-") as scratch:
         arguments, text = client.command(home, request, shape, Path(scratch))
         try:
@@ -83,7 +86,7 @@ def call(home: Home, request: Request, shape: type[BaseModel]) -> Reply:
                 [program(home, request.writer), *arguments],
                 stdin=f"{OPENING}\n\n{text}",
                 timeout=request.timeout,
-                env=env | _ENVIRONMENT,
+                env=environment(home),
                 cwd=working_folder(home),
                 supervised=True,
             )

@@ -27,6 +27,7 @@ from reflect.workers.model.request import ModelError, NoWriter, OverBudget, Repl
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _NO_WRITER = ("missing", "logged_out")
+_NO_MODEL_REACHED = (*_NO_WRITER, "old_client", "unreachable")
 _REFUSALS = ("rate_limit", "overloaded")
 # The model did work, whether or not the client says how much.
 _PAID = ("", "timeout", "prose", "invalid_output")
@@ -54,10 +55,10 @@ def ask(memory: Memory, request: Request, shape: type[Shape], **context: str | N
             answered = ModelAnswered(**call, answer=reply.data)
             memory.append(answered, *_quota(reply, client), **context)
             return shape.model_validate(reply.data)
-        reached = reply.kind not in _NO_WRITER
+        reached = reply.kind not in _NO_MODEL_REACHED
         failed = ModelFailed(**call, kind=reply.kind, message=reply.message, counted=reached)
         memory.append(failed, *_quota(reply, client), **context)
-    failure = ModelError if reached else NoWriter
+    failure = NoWriter if reply.kind in _NO_WRITER else ModelError
     state = " is not logged in" if reply.kind == "logged_out" else ""
     raise failure(reply.kind, f"{client}{state}: {reply.message}", failed.usage)
 

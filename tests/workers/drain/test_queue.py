@@ -246,6 +246,7 @@ def test_bad_input_gets_one_line_and_leaves_the_queue(user, fake_model, monkeypa
 
 def test_the_plain_log_rotates(user, monkeypatch):
     monkeypatch.setenv("REFLECT_DRAIN_LOG_MAX_BYTES", "40")
-    user.run("drain", user.write_transcript(CORRECTION))
-    assert "drain start" in (user.home.state / "drain.log.1").read_text()
-    assert "drain end" in (user.home.state / "drain.log").read_text()
+    user.run("drain", user.write_transcript(CORRECTION, name="first"))
+    user.run("drain", user.write_transcript(CORRECTION, name="second"))
+    assert "first.jsonl" in (user.home.state / "drain.log.1").read_text()
+    assert "first.jsonl" not in (user.home.state / "drain.log").read_text()

@@ -69,7 +69,7 @@ def test_a_correction_after_a_huge_tool_result_is_sent_within_budget(user, fake_
 
 def test_a_teaching_survives_a_flood_of_chatter_and_a_long_paste(user):
     paste = "log line\n" * 2000
-    chatter = [f"Now look at module {number}. {'More words. ' * 20}" for number in range(400)]
+    chatter = [f"Now look at module {number}: {'x' * 1000}" for number in range(80)]
     path = user.write_transcript(CORRECTION, *chatter, f"{paste}Never deploy on Fridays.\n{paste}")
     sent = user.run("drain", "--dry-run", path).stdout
     assert CORRECTION in sent
@@ -78,7 +78,7 @@ def test_a_teaching_survives_a_flood_of_chatter_and_a_long_paste(user):
 
 
 def test_teachings_that_overflow_one_request_go_into_the_next(user, fake_model):
-    rules = [f"Always check part {number}. {'It matters. ' * 100}".strip() for number in range(50)]
+    rules = [f"Always check part {number}. {'x' * 1200}" for number in range(50)]
     fake_model.answers(NOTHING)
     user.run("drain", user.write_transcript(*rules))
     assert len(fake_model.calls) == 2

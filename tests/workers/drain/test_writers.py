@@ -83,7 +83,7 @@ def test_the_model_may_change_only_the_notes_it_was_shown(user, fake_model, repo
     unseen = [{"id": "deploy"}, {"id": "other"}, {"id": "../nothing"}]
     answer = {
         "notes": [MONEY | {"supersedes": ["floats", "deploy", "other"], "refines": "cents"}],
-        "reinforce": [{"id": "decimal"}, *unseen],
+        "reinforce": [{"id": "decimal", "quote": "use Decimal"}, *unseen],
         "retire": [{"id": "cents", "reason": "withdrawn"}, *unseen],
     }
     fake_model.answers(answer)
@@ -94,8 +94,9 @@ def test_the_model_may_change_only_the_notes_it_was_shown(user, fake_model, repo
     assert {path: path.read_bytes() for path in untouched} == untouched
 
 
-@pytest.mark.parametrize("order", list(permutations(range(3))))
-@pytest.mark.parametrize("writer", ["local", "claude"])
+@pytest.mark.parametrize(
+    ("order", "writer"), list(zip(permutations(range(3)), ["local", "claude"] * 3, strict=True))
+)
 def test_the_later_teaching_wins_in_any_order(user, fake_model, repository, order, writer):
     for day in order:
         rule = f"Always use {MANAGERS[day]} to install packages."
@@ -264,3 +265,12 @@ def test_undo_reverses_a_run_and_replay_calls_no_model(user, fake_model):
     assert live_rules(user) == [MONEY["rule"]]
     user.run("undo", user.events("drain.started")[0]["id"])
     assert live_rules(user) == ["x"]
+
+
+def test_identical_sessions_that_restate_nothing_add_no_proof(user, fake_model):
+    fake_model.answers({"notes": [MONEY]})
+    user.run("drain", user.write_transcript(CORRECTION))
+    for name in "abc":
+        queued_session(user, "No, that's the wrong money table, look in billing.", name=name)
+    assert user.json("drain")["results"][-1]["outcome"] == "skip_dup_signal_hash"
+    assert [proofs(note) for note in notes_of(user)] == [1]

@@ -45,7 +45,7 @@ def test_only_a_real_answer_becomes_a_note(user, tmp_path, sample):
     assert live_rules(user) == ([] if kind else [MONEY["rule"]])
     status = user.json("status")
     assert status["queue"]["waiting"] + len(status["queue"]["poisoned"]) == bool(kind)
-    assert status["spend"]["calls"] == (kind != "logged_out")
+    assert status["spend"]["calls"] == (kind not in ("logged_out", "unreachable"))
     if not kind:
         assert status["spend"]["usd"] > 0
         assert outcome["data"]["usage"]["estimated"] == (client != "claude")
