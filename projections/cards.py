@@ -12,6 +12,8 @@ from reflect.notes.sidecar import Entity, read_sidecar
 from reflect.notes.word_counts import packed_counts
 from reflect.projections.catalog import Catalog, Revision, StoredNote
 from reflect.projections.notes import NoteFollower
+from reflect.secrets import mask
+from reflect.text import one_line
 
 
 class Cards(NoteFollower):
@@ -47,7 +49,7 @@ class Cards(NoteFollower):
             "superseded_by": note.text("superseded_by") or None,
             "provenance": note.fields.get("provenance"),
             "key_insight": note.text("key_insight") or None,
-            "summary": note.key_insight,
+            "summary": one_line(mask(note.key_insight), 400),
             "agent": note.fields.get("agent"),
             "entities": [(entity.name, entity.type) for entity in _entities(revision)],
             "word_count": len(note.body.split()),

@@ -30,21 +30,22 @@ class WordIndex:
         headlines = Counter(words(" ".join(" ".join([c.title, *c.tags]) for c in cards)))
         self._headlines = [word for word, _ in headlines.most_common()]
 
-    def scores(self, asked: Iterable[str]) -> NDArray[np.float64]:
-        """One for each card; 0 if no word matches."""
+    def scores(self, terms: Iterable[Sequence[str]]) -> NDArray[np.float64]:
+        """One for each card; 0 if nothing matches. The words of a term count as one word."""
         scores = np.zeros(len(self._damping))
-        for word in asked:
-            span = self._span(word)
-            rows, counts = self._rows[span], (self._packed[span] & _COUNT).astype(float)
+        for term in terms:
+            counts = np.zeros_like(scores)
+            for span in map(self._span, term):
+                counts[self._rows[span]] += self._packed[span] & _COUNT
+            rows = np.flatnonzero(counts)
             rarity = log(1 + (len(scores) - len(rows) + 0.5) / (len(rows) + 0.5))
-            scores[rows] += rarity * counts * (_K1 + 1) / (counts + self._damping[rows])
+            scores[rows] += rarity * counts[rows] * (_K1 + 1) / (counts[rows] + self._damping[rows])
         return scores
 
     def completions(self, start: str) -> list[str]:
-        """The commonest words of titles and tags that a half-typed word may become."""
-        if start in self._headlines:
-            return []
-        return [word for word in self._headlines if word.startswith(start)][:_MOST_COMPLETIONS]
+        """A half-typed word, and the commonest words of titles and tags that it may become."""
+        longer = [word for word in self._headlines if word.startswith(start) and word != start]
+        return [start, *longer[:_MOST_COMPLETIONS]]
 
     def _span(self, word: str) -> slice:
         first = np.uint64(fingerprint(word))

@@ -106,8 +106,9 @@ class _Story:
         run = self.memory.append(signal, started, **context)[-1].id
         call: dict[str, Any] = {"purpose": "drain", "writer": "claude", "model": "sonnet"}
         usage = Usage(turns=1, input=2400, output=300, cost_usd=len(note.quote) / 4000)
-        answered = ModelAnswered(**call, usage=usage, answer={})
-        self.memory.append(ModelCalled(**call), answered, cause=run, **context)
+        [called] = self.memory.append(ModelCalled(**call), cause=run, **context)
+        answered = ModelAnswered(**call, call=called.id, usage=usage, answer={})
+        self.memory.append(answered, cause=run, **context)
         return run
 
     def _recall(self, prompt: str, names: list[str]) -> None:

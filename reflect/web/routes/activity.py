@@ -86,7 +86,8 @@ def _summary(event: Event, *, named: bool) -> str:
     if event.type == "recall.served":
         return mask(str(event.data.get("query") or ""))
     if event.type.startswith("note.") and named:  # its title says more than its file name
-        return summary(event._replace(data={"reason": event.data.get("reason")}))
+        reason = "entities only" if event.data.get("by") == "sidecar" else event.data.get("reason")
+        return summary(event._replace(data={"reason": reason}))
     return summary(event)
 
 

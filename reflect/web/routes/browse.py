@@ -60,7 +60,8 @@ def _filtered(call: Call) -> Mask:
 
 def _matches(call: Call) -> tuple[frozenset[str], NDArray[np.float64]]:
     index = call.shelf.words(call.memory.notes.db)
-    asked = words(call.param("q")[:MOST_CHARACTERS])
-    if asked and call.flag("complete"):
-        asked += index.completions(asked[-1])
-    return frozenset(asked), index.scores(dict.fromkeys(asked))
+    terms = [[word] for word in dict.fromkeys(words(call.param("q")[:MOST_CHARACTERS]))]
+    asked = frozenset(word for [word] in terms)
+    if terms and call.flag("complete"):
+        terms[-1] = index.completions(terms[-1][0])
+    return asked, index.scores(terms)

@@ -69,7 +69,7 @@ def _neighbourhood(call: Call, centre: str, limit: int) -> Graph:
         raise NotFound(f"no note mentions {name!r}")
     near = sorted(shared, key=lambda card: (-shared[card], -card.browse_score(call.now)))
     near = list(dict.fromkeys(first + near))
-    cards = near[: max(1, limit // 4)]
+    cards = near[: max(1, limit // 6)]
     mentions = Counter(name for card in cards for name in card.entity_names)
     joining = [name for name, count in mentions.most_common(len(cards) // 2 + 8) if count > 1]
     entities = list(dict.fromkeys(names + joining))[: max(0, limit - len(cards))]

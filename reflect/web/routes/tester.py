@@ -1,11 +1,16 @@
 """What a prompt would be given. Nothing is recorded."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from reflect.daemon import client
+from reflect.secrets import mask
 from reflect.errors import BadInput
 from reflect.hooks.preview import preview
-from reflect.recall.query import MOST_CHARACTERS, Hit
+from reflect.recall.query import MOST_CHARACTERS, Hit, Query
 from reflect.web.call import Call
+
+_MOST_BARRED = 5
 
 
 def recall(call: Call) -> dict[str, Any]:
@@ -17,13 +22,23 @@ def recall(call: Call) -> dict[str, Any]:
     return {
         "text": injection.text,
         "injected": _described(call, [item.hit for item in injection.items]),
-        "withheld": _described(call, injection.withheld),
+        "withheld": _described(call, [*injection.withheld, *_barred(call, prompt, aliases)]),
     }
+
+
+def _barred(call: Call, prompt: str, aliases: tuple[str, ...]) -> Iterator[Hit]:
+    """Good matches that the gate never sees, which is often why a lesson did not come back."""
+    query = Query(prompt, _MOST_BARRED, include_retired=True)
+    for hit in client.search(call.memory.home, query, call.now):
+        if (status := hit.note.status(call.now)) != "live":
+            yield hit._replace(withheld=f"it is {status}")
+        elif hit.note.only_in not in ("", *aliases):
+            yield hit._replace(withheld=f"it holds only in {hit.note.only_in}")
 
 
 def _described(call: Call, hits: list[Hit]) -> list[dict[str, Any]]:
     return [
-        card.listed(call.now) | {"score": hit.score, "parts": hit.parts, "reason": hit.withheld}
+        card.listed(call.now) | {"score": hit.score, "parts": hit.parts, "reason": mask(hit.withheld)}
         for hit in hits
         if (card := call.shelf.anywhere(hit.note.key))
     ]

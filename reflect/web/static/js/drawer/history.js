@@ -3,8 +3,8 @@
 import { undo } from "../actions.js";
 import { get, notePath } from "../api.js";
 import { h } from "../dom.js";
-import { capital, dollars, eventName, projectName } from "../format.js";
-import { diff, when } from "../parts/widgets.js";
+import { capital, dollars, eventName } from "../format.js";
+import { diff, projectTag, when } from "../parts/widgets.js";
 import { section } from "./overview.js";
 
 const SOURCES = { scan: "on disk", sidecar: "entities only", browser: "in the browser", cli: "on the command line" };
@@ -43,6 +43,6 @@ const use = ({ type, detail, project, session, at }) =>
     "li",
     { title: session && `Session ${session}` },
     h("span", type === "recall.served" ? capital(detail) : `${eventName(type)}: ${detail}`),
-    project && h("span.tag.project", { title: project }, projectName(project)),
+    projectTag(project),
     when(at),
   );

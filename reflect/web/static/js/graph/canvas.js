@@ -3,9 +3,9 @@
 import { h, svg } from "../dom.js";
 import { counted } from "../format.js";
 import { followGestures } from "./gestures.js";
+import { drawLabel, placeLabels } from "./labels.js";
 import { settle, step } from "./layout.js";
 
-const LABEL = { characters: 30, width: 6.2, height: 15 };
 const MARGIN = { x: 80, y: 44 };
 const ZOOM = { least: 0.1, most: 10, fitted: 2.2 };
 
@@ -13,13 +13,11 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
   const { nodes, links } = join(given, edges);
   const camera = { x: 0, y: 0, scale: 1 };
   const picture = svg("svg", { role: "group", "aria-label": "Graph" }, links.map(drawLink), nodes.map(drawNode));
-  const byImportance = nodes.toSorted((a, b) => (b.id === centre) - (a.id === centre) || b.radius - a.radius);
+  const byImportance = nodes.toSorted((a, b) => (b.id === centre) - (a.id === centre) || b.degree - a.degree);
   let heat = 0;
+  let width = 0;
 
   function drawNode(node) {
-    const label = node.label.length > LABEL.characters ? `${node.label.slice(0, LABEL.characters - 1).trim()}…` : node.label;
-    node.halfWidth = (label.length * LABEL.width) / 2 + 4;
-    node.text = svg("text", { y: node.radius + 13 }, label);
     node.element = svg(
       "g.node",
       {
@@ -35,7 +33,7 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
       },
       svg("title", node.kind === "cluster" ? `${node.label}: ${counted(node.degree, "memory", "memories")}` : node.label),
       svg("circle", { r: node.radius }),
-      node.text,
+      drawLabel(node),
     );
     return node.element;
   }
@@ -55,16 +53,12 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
     for (const { element, source, target } of links) {
       element.setAttribute("d", `M${source.left} ${source.top}L${target.left} ${target.top}`);
     }
-    const labelled = [];
-    for (const node of byImportance) {
-      const fits = labels && !labelled.some((other) => labelsCollide(node, other));
-      node.text.classList.toggle("crowded", !fits);
-      if (fits) labelled.push(node);
-    }
+    placeLabels(byImportance, labels ? width : 0);
   }
 
   function fit() {
-    const { width, height } = picture.getBoundingClientRect();
+    const height = picture.clientHeight;
+    width = picture.clientWidth;
     const [across, down] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
     const room = Math.min((width - 2 * Math.min(MARGIN.x, width / 8)) / across.size, (height - 2 * MARGIN.y) / down.size);
     camera.scale = clamp(room, ZOOM.least, ZOOM.fitted);
@@ -120,17 +114,14 @@ function join(given, edges) {
 }
 
 function radius({ kind, degree, score }, largest) {
-  if (kind === "memory") return 7 + 3 * score;
+  if (kind === "memory") return 5.5 + 3 * score;
   return kind === "cluster" ? 5 + 21 * Math.sqrt(degree / largest) : 3 + Math.min(10, 1.4 * Math.sqrt(degree));
 }
 
 function drawLink(link) {
-  link.element = svg("path.link", { "data-link": link.kind, "stroke-width": Math.min(5, Math.sqrt(link.w)) });
+  link.element = svg("path.link", { "data-link": link.kind, "stroke-width": Math.min(4, 0.5 + Math.sqrt(link.w) / 2) });
   return link.element;
 }
-
-const labelsCollide = (a, b) =>
-  Math.abs(a.left - b.left) < a.halfWidth + b.halfWidth && Math.abs(a.top + a.radius - b.top - b.radius) < LABEL.height;
 
 function extent(values) {
   const [least, most] = [Math.min(...values), Math.max(...values)];

@@ -1,9 +1,10 @@
 // A force layout: nodes repel, edges pull, and a little gravity keeps the islands near.
 // It compares every pair of nodes, which is quick for the few hundred that the server sends.
 
-const REPULSION = 900;
+const REPULSION = 28;
 const EDGE_LENGTH = 46;
-const GRAVITY = { x: 0.03, y: 0.085 }; // unequal, for a wide window
+// Unequal, so that the graph takes the shape of the window.
+const GRAVITY = innerWidth > innerHeight ? { x: 0.035, y: 0.11 } : { x: 0.09, y: 0.045 };
 const FRICTION = 0.6;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const SETTLING_STEPS = 260;
@@ -35,7 +36,7 @@ export function step(nodes, links, heat) {
 function repel(a, b, heat) {
   const dx = b.x - a.x;
   const dy = b.y - a.y;
-  const force = (REPULSION * heat * (a.radius + b.radius)) / 40 / Math.max(dx * dx + dy * dy, 60);
+  const force = (REPULSION * heat * (a.radius + b.radius + 8)) / Math.max(dx * dx + dy * dy, 60);
   push(a, b, dx * force, dy * force);
 }
 

@@ -1,22 +1,17 @@
 import { h } from "../dom.js";
-import { counted, day, projectName } from "../format.js";
-import { confidence, noteTitle, status, withCode } from "./widgets.js";
-
-const MOST_TAGS = 5;
+import { counted, day } from "../format.js";
+import { confidence, noteTitle, projectTag, status, summary } from "./widgets.js";
 
 export function card(note, ...more) {
-  const extraTags = note.tags.length - MOST_TAGS;
   return h(
     "article.card",
     { "data-status": note.status },
     h("h3", noteTitle(note), status(note.status)),
-    note.summary !== note.title && h("p.summary", { dir: "auto" }, withCode(note.summary)),
+    summary(note),
     h(
       "div.facts",
       confidence(note.confidence),
-      note.project && h("span.tag.project", { title: note.project }, projectName(note.project)),
-      note.tags.slice(0, MOST_TAGS).map((tag) => h("span.tag", tag)),
-      extraTags > 0 && h("span", `+${extraTags}`),
+      h("span.tags", projectTag(note.project), note.tags.map((tag) => h("span.tag", tag))),
       h(
         "span.figures",
         h("span", day(note.learned)),

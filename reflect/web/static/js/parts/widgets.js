@@ -1,11 +1,17 @@
 // Small pieces that several views share.
 
 import { h } from "../dom.js";
-import { ago, capital } from "../format.js";
+import { ago, capital, projectName } from "../format.js";
 import { link, noteLink } from "../router.js";
 
 /** Text in which `backticks` mark code. */
 export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+
+/** A note's lesson in a line or two, without the marks of links and emphasis. */
+export function summary(note) {
+  const plain = note.summary.replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/(?<![\w`*])(\*\*?)(\w[^*`]*)\1/g, "$2");
+  return note.summary !== note.title && h("p.summary", { dir: "auto" }, withCode(plain));
+}
 
 export const empty = (title, advice, ...more) => h("div.empty", h("h2", title), h("p", withCode(advice)), more);
 
@@ -16,6 +22,8 @@ export const confidence = (tier) =>
   h("span.confidence", { "data-tier": tier, title: `Confidence: ${tier}` }, tier === "unknown" ? "Unrated" : capital(tier));
 
 export const status = (state) => state !== "live" && h("span.badge", { "data-state": state }, capital(state));
+
+export const projectTag = (project) => project && h("span.tag.project", { title: project }, projectName(project));
 
 export const when = (stamp) => h("time", { datetime: stamp, title: new Date(stamp).toLocaleString() }, ago(stamp));
 

@@ -3,14 +3,14 @@
 import { undo } from "../actions.js";
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
-import { capital, day, dollars, eventName, number, projectName } from "../format.js";
+import { capital, day, dollars, eventName, number } from "../format.js";
 import { columns, tile } from "../parts/charts.js";
 import { keepingFocus } from "../parts/focus.js";
-import { choices, empty, heading, noteTitle, when } from "../parts/widgets.js";
+import { choices, empty, heading, noteTitle, projectTag, when } from "../parts/widgets.js";
 
 const KINDS = { "": "All", signals: "Signals", drains: "Drains", recalls: "Recalls", errors: "Errors", spend: "Spend", notes: "Notes" };
 const TOTALS = { signals: number, drains: number, recalls: number, errors: number, spend: dollars };
-const NAMES = { "recall.served": "Recalled", "model.answered": "Model call", "error.raised": "Error", "search.ran": "Search" };
+const NAMES = { "recall.served": "Recalled", "error.raised": "Error", "search.ran": "Search" };
 const PAGE = 50;
 const POLL_MS = 1500;
 
@@ -78,7 +78,7 @@ function row(event) {
       "div.facts",
       event.undoable && h("button.subtle", { onclick: () => undo(event.id), "aria-label": `Undo event ${event.position}` }, "Undo"),
       event.cost_usd != null && h("b", dollars(event.cost_usd)),
-      event.project && h("span.tag.project", { title: event.project }, projectName(event.project)),
+      projectTag(event.project),
       when(event.at),
     ),
   );

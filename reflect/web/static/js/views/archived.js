@@ -2,7 +2,7 @@ import { restore } from "../actions.js";
 import { h } from "../dom.js";
 import { counted } from "../format.js";
 import { pagedList } from "../parts/paging.js";
-import { confidence, empty, heading, noteTitle, status, withCode } from "../parts/widgets.js";
+import { confidence, empty, heading, noteTitle, status, summary } from "../parts/widgets.js";
 
 export async function archived() {
   const { element, total } = await pagedList("archived", { all: 1 }, (notes) => h("div.cards", notes.map(row)));
@@ -16,7 +16,7 @@ const row = (note) =>
     h(
       "div",
       h("h3", noteTitle(note), note.place === "forgotten" && status("forgotten")),
-      note.summary !== note.title && h("p.summary", withCode(note.summary)),
+      summary(note),
       h("div.facts", confidence(note.confidence), h("span.tag", note.type), h("span.tag", note.scope)),
     ),
     h("button", { onclick: () => restore(note), "aria-label": `Restore ${note.title}` }, "Restore"),

@@ -1,11 +1,11 @@
 // What the prompt hook would inject, and what it would withhold.
 
+import { announceChange } from "../actions.js";
 import { get, post } from "../api.js";
 import { h } from "../dom.js";
 import { capital, counted } from "../format.js";
-import { empty, heading, noteTitle, status, withCode } from "../parts/widgets.js";
+import { empty, heading, noteTitle, status, summary } from "../parts/widgets.js";
 import { go, linkTo } from "../router.js";
-import { announceChange } from "../actions.js";
 
 export async function recall(params) {
   const [prompt, project] = ["prompt", "project"].map((name) => params.get(name) ?? "");
@@ -60,7 +60,7 @@ const results = ({ text, injected, withheld }) => [
     "section.verdict",
     { "aria-label": "Withheld" },
     h("h2", "Withheld", h("span.count", withheld.length)),
-    withheld.length ? h("div.cards", withheld.map(hit)) : h("p.quiet", "No other memory came close. Retired memories, and those of other projects, are never candidates."),
+    withheld.length ? h("div.cards", withheld.map(hit)) : h("p.quiet", "No other memory came close."),
   ),
 ];
 
@@ -69,7 +69,7 @@ const hit = (note) =>
     "article.card",
     { "data-verdict": note.reason ? "withheld" : "injected" },
     h("h3", noteTitle(note), status(note.status)),
-    h("p.summary", withCode(note.summary)),
+    summary(note),
     note.reason && h("p.reason", `${capital(note.reason)}.`),
     h(
       "div.facts",

@@ -1,7 +1,7 @@
 import { h } from "../dom.js";
 import { counted, day } from "../format.js";
 import { pagedList } from "../parts/paging.js";
-import { empty, heading, noteTitle, status, withCode } from "../parts/widgets.js";
+import { empty, heading, noteTitle, status, summary } from "../parts/widgets.js";
 
 export async function superseded() {
   const { element, total } = await pagedList("chains", {}, (chains) => chains.map(chain));
@@ -19,6 +19,6 @@ const step = (note, at) =>
     { "data-status": note.status },
     h("div.facts", status(note.status) || h("span.badge", { "data-state": "live" }, "Current"), day(note.learned)),
     h("h3", noteTitle(note)),
-    h("p.summary", withCode(note.summary)),
+    summary(note),
     at === 0 && note.superseded_by && h("p.quiet", `Replaced by ${note.superseded_by}, which is not here`),
   );

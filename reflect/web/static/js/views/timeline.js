@@ -1,7 +1,7 @@
 import { h } from "../dom.js";
 import { day } from "../format.js";
 import { pagedList } from "../parts/paging.js";
-import { confidence, heading, noteTitle, status, withCode } from "../parts/widgets.js";
+import { confidence, heading, noteTitle, status, summary } from "../parts/widgets.js";
 import { nothingYet } from "./memories.js";
 
 export async function timeline() {
@@ -23,7 +23,7 @@ function entry(note, at, notes) {
     h(
       "div",
       h("h3", noteTitle(note), status(note.status)),
-      note.summary !== note.title && h("p.summary", withCode(note.summary)),
+      summary(note),
     ),
     confidence(note.confidence),
   );
