@@ -7,7 +7,7 @@ from reflect.clock import stamp
 from reflect.errors import BadInput
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
-from reflect.notes.lesson import masked
+from reflect.notes.shown import shown, shown_fields
 from reflect.notes.sidecar import Entity, read_sidecar
 from reflect.notes.word_counts import packed_counts
 from reflect.projections.catalog import Catalog, Revision, StoredNote
@@ -37,6 +37,7 @@ class Cards(NoteFollower):
     def index(self, stored: StoredNote) -> None:
         revision = Catalog(self.db).revision(stored)
         note = revision.note
+        fields = shown_fields(note) if note.fields.keys() & {"provenance", "agent"} else {}
         card = {
             "title": note.title,
             "confidence": note.confidence,
@@ -47,15 +48,14 @@ class Cards(NoteFollower):
             "date": note.text("created", "captured_at", "updated")[:19],
             "learned": stamp(note.created, "seconds") if note.created else "",
             "superseded_by": note.text("superseded_by") or None,
-            "provenance": note.fields.get("provenance"),
+            "provenance": fields.get("provenance"),
             "key_insight": note.text("key_insight") or None,
             "summary": one_line(mask(note.key_insight), 400),
-            "agent": note.fields.get("agent"),
+            "agent": fields.get("agent"),
             "entities": [(entity.name, entity.type) for entity in _entities(revision)],
             "word_count": len(note.body.split()),
         }
-        text = json.dumps(masked(card), default=str, skipkeys=True)
-        self.insert("cards", note=stored.number, card=text)
+        self.insert("cards", note=stored.number, card=json.dumps(shown(card)))
         if stored.place == "documents":
             self.insert("card_words", note=stored.number, counts=packed_counts(note))
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from array import array
 from collections import Counter
+from functools import lru_cache
 from hashlib import blake2b
 
 from reflect.notes.note import Note
@@ -11,8 +12,10 @@ from reflect.notes.note import Note
 COUNT_BITS = 16
 
 _HEADLINE_WEIGHT = 3
-_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_RUNS = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[./-])++)")
+_MOST = 2**COUNT_BITS - 1
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_RUN = re.compile(r"[\w./-]{2,}")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 
 
 def words(text: str) -> list[str]:
@@ -20,15 +23,16 @@ def words(text: str) -> list[str]:
 
     Scripts that put no spaces between words give every pair of characters.
     """
-    found = []
-    for unspaced, run in _RUNS.findall(_folded(text)):
-        if unspaced:
-            found += [unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1))]
-        elif len(run) > 1:
-            found.append(run.rstrip(".") or run)
-    return found
+    text, pairs = text.casefold(), []
+    if not text.isascii():
+        text = _NOT_ASCII.sub(lambda run: _unaccented(run[0]), text)
+        runs = _UNSPACED.findall(text)
+        pairs = [run[at : at + 2] for run in runs for at in range(max(1, len(run) - 1))]
+        text = _UNSPACED.sub(" ", text) if runs else text
+    return [run.rstrip(".") or run for run in _RUN.findall(text)] + pairs
 
 
+@lru_cache(maxsize=2**14)
 def fingerprint(word: str) -> int:
     """A 64-bit number whose low bits are left free for a count."""
     return int.from_bytes(blake2b(word.encode(), digest_size=6).digest()) << COUNT_BITS
@@ -38,13 +42,12 @@ def packed_counts(note: Note) -> bytes:
     """One 64-bit number for each distinct word: its fingerprint plus its weighted count."""
     headline = words(" ".join([note.title, *note.tags]))
     counts = Counter(headline * _HEADLINE_WEIGHT + words(note.body))
-    most = 2**COUNT_BITS - 1
-    return array("Q", [fingerprint(w) + min(n, most) for w, n in counts.items()]).tobytes()
+    return array("Q", [fingerprint(w) + min(n, _MOST) for w, n in counts.items()]).tobytes()
 
 
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    apart = unicodedata.normalize("NFKD", text.casefold())
-    marks = {ord(c): None for c in set(apart) if unicodedata.category(c).startswith("M")}
-    return unicodedata.normalize("NFC", apart.translate(marks))
+@lru_cache(maxsize=256)
+def _unaccented(text: str) -> str:
+    apart = unicodedata.normalize("NFKD", text)
+    return unicodedata.normalize(
+        "NFC", "".join(c for c in apart if unicodedata.category(c)[0] != "M")
+    )

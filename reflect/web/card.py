@@ -84,8 +84,7 @@ def load_cards(db: sqlite3.Connection, kb: Path) -> list[Card]:
         """SELECT number, key, id, file, place, retired, expires, card
            FROM notes JOIN cards ON note = number ORDER BY file"""
     )
-    # JSON has no NaN or infinity, though YAML has.
-    cards = [Card(*row[:-1], **json.loads(row[-1], parse_constant=str)) for row in rows]
+    cards = [Card(*row[:-1], **json.loads(row[-1])) for row in rows]
     for card in cards:
         card.date = card.date or _modified(f"{kb}/{FOLDERS[card.place]}/{card.file}")
         card.learned = card.learned or (stamp(card.moment, "seconds") if card.moment else "")

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -12,8 +13,7 @@ from reflect.notes import layout
 
 # inotify: modify, attrib, moved from, moved to, create, delete, delete self, move self.
 _CHANGES = 0x2 | 0x4 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
-# The kernel does not hear of an edit through a hard link, or from another host of a network disk.
-_TRUSTED_SECONDS = 10
+_CHECK_SECONDS = 10
 
 
 class Watch:
@@ -25,9 +25,10 @@ class Watch:
     def __init__(self, kb: Path) -> None:
         self.kb = kb
         self._notices = _open_notices()
-        self._trusted_until = 0.0
-        self._watched: list[int | None] = []
+        self._watched: list[int | None] | None = None  # the folders' inodes, if all are heard
         self._stamps: int | None = None
+        self._doubted = False
+        self._next_check = 0.0
 
     def close(self) -> None:
         if self._notices is not None:
@@ -38,12 +39,24 @@ class Watch:
         folders = [self.kb / folder for folder in layout.FOLDERS.values()]
         present = [folder.stat().st_ino if folder.is_dir() else None for folder in folders]
         noticed = self._drain()
-        if not noticed and present == self._watched and time.monotonic() < self._trusted_until:
+        if not noticed and not self._doubted and present == self._watched:
+            if time.monotonic() > self._next_check:
+                self._next_check = time.monotonic() + _CHECK_SECONDS
+                threading.Thread(target=self._check, daemon=True).start()
             return False
+        self._watched, self._doubted = None, False
         heard = all(self._listen(folder) for folder in folders if folder.is_dir())
-        before, self._stamps, self._watched = self._stamps, self._sweep(), present
-        self._trusted_until = time.monotonic() + _TRUSTED_SECONDS if heard else 0
+        before, self._stamps = self._stamps, self._sweep()
+        self._watched = present if heard else None
+        self._next_check = time.monotonic() + _CHECK_SECONDS
         return noticed or self._stamps != before
+
+    def _check(self) -> None:
+        """The kernel misses an edit through a hard link, or from another host of a network disk."""
+        with suppress(OSError):
+            if self._sweep() == self._stamps:
+                return
+        self._doubted = True
 
     def _drain(self) -> bool:
         noticed = False

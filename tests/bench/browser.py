@@ -79,7 +79,9 @@ def milliseconds(work, *args, **options):
 
 def change_and_search(client, turn):
     body = {"value": ("low", "high")[turn % 2], "add_frontmatter": True}
-    client.post("/api/memories/note-0/confidence", json=body, headers={"X-Reflect": "1"}).raise_for_status()
+    client.post(
+        "/api/memories/note-0/confidence", json=body, headers={"X-Reflect": "1"}
+    ).raise_for_status()
     return client.get("/api/search?q=git")
 
 

@@ -49,8 +49,8 @@ def test_searching_filtering_and_the_keyboard(page, legacy):
     expect(drawer).to_be_hidden()
     expect(titles).to_be_focused()
 
-    page.go_back()
     page.get_by_label("Switch between light and dark").click()
+    page.go_back()
     page.reload()
     expect(drawer.get_by_role("heading", name=TIP)).to_be_visible()
     expect(page.get_by_label("Search memories")).to_have_value("uuidv7")
@@ -124,7 +124,9 @@ def test_timeline_chains_stats_and_graph(page, legacy):
     page.goto("/#/timeline")
     expect(page.locator(".thread li")).to_have_count(12)
     visit(page, "Superseded")
-    expect(page.locator(".chain .title")).to_have_text([TIP, re.compile("random"), re.compile("serial")])
+    expect(page.locator(".chain .title")).to_have_text(
+        [TIP, re.compile("random"), re.compile("serial")]
+    )
     visit(page, "Stats")
     expect(page.locator(".tile strong")).to_have_text(["12", "8", "3", "12", "1"])
 
@@ -164,7 +166,12 @@ def test_review_history_the_tester_and_live_activity(page, sample, user):
     page.goto("/#/review")
     items = page.locator(".review")
     expect(items).to_have_count(4)
-    verdicts = {"skill": "Approve", "contradiction": "Approve", "duplicate": "Reject", "quarantine": "Reject"}
+    verdicts = {
+        "skill": "Approve",
+        "contradiction": "Approve",
+        "duplicate": "Reject",
+        "quarantine": "Reject",
+    }
     for left, (kind, verdict) in zip((3, 2, 1, 0), verdicts.items(), strict=True):
         press(page.locator(f"[data-review={kind}]"), verdict)
         expect(items).to_have_count(left)
@@ -197,7 +204,9 @@ def test_review_history_the_tester_and_live_activity(page, sample, user):
 
 def test_note_text_stays_text_in_every_view(page, user):
     markup = "<img src=x onerror=alert(1)>"
-    body = f"{markup}\n\n[go](javascript:alert(1)) ![pic](/static/icon.svg)\n\n|a|\n|-:|\n|[b](b.md)|"
+    body = (
+        f"{markup}\n\n[go](javascript:alert(1)) ![pic](/static/icon.svg)\n\n|a|\n|-:|\n|[b](b.md)|"
+    )
     fields = dict.fromkeys(("title", "key_insight", "category", "scope", "project"), markup)
     path = user.write_note("a", body, tags=[markup, "__proto__"], quarantine=True, **fields)
     path.with_suffix(".entities.yaml").write_text(f"entities: ['{markup}']")

@@ -7,7 +7,11 @@ import pytest
 from reflect import clock
 from reflect.web import watch
 
-CHAIN = ["lrn-invoice-ids-uuid7-7a8b9c", "lrn-invoice-ids-uuid4-4d5e6f", "lrn-invoice-ids-serial-1a2b3c"]
+CHAIN = [
+    "lrn-invoice-ids-uuid7-7a8b9c",
+    "lrn-invoice-ids-uuid4-4d5e6f",
+    "lrn-invoice-ids-serial-1a2b3c",
+]
 TOKEN = "ghp_" + "a1" * 18
 
 
@@ -20,7 +24,7 @@ def test_a_knowledge_base_of_0_3_gives_its_known_figures(api, legacy):
     assert stats["metrics_ops"]["recall"] == 4
     found = api.read("search", q="uuid invoices")
     assert [(note["id"], note["match_score"]) for note in found] == list(
-        zip(CHAIN, [4.892, 4.87, 2.406], strict=True)
+        zip(CHAIN, [4.878, 4.855, 2.401], strict=True)
     )
     graph = api.read("graph")
     assert len(graph["nodes"]) == 20
@@ -61,7 +65,11 @@ def test_the_score_halves_in_180_days_and_rises_with_a_tag(api, user):
 def test_a_note_without_frontmatter_is_dated_by_its_file(api, user):
     os.utime(user.write_note("plain", "# A heading\n\nThree more words."), (0, 86400))
     [note] = api.read("memories")
-    assert (note["title"], note["date"], note["word_count"]) == ("A heading", "1970-01-02T00:00:00", 6)
+    assert (note["title"], note["date"], note["word_count"]) == (
+        "A heading",
+        "1970-01-02T00:00:00",
+        6,
+    )
 
 
 def test_search_matches_any_script_and_a_word_before_a_full_stop(api, user):
@@ -127,6 +135,14 @@ def test_each_request_sees_the_files_as_they_are(either_watch, api, user, tmp_pa
     assert api.ids("search", q="plums") == ["linked"]
 
 
+def test_an_edit_that_the_kernel_does_not_report_is_found_soon(api, user, tmp_path, monkeypatch):
+    monkeypatch.setattr(watch, "_CHECK_SECONDS", 0)
+    (twin := tmp_path / "twin.md").hardlink_to(user.write_note("fruit", "apples"))
+    api.read("memories")
+    twin.write_text("ripe plums")
+    assert any(api.ids("search", q="plums") for _ in range(500))
+
+
 def test_vanished_notes_are_reported_until_they_are_back(api, user):
     user.write_note("only", "Body.")
     api.read("memories")
@@ -152,6 +168,7 @@ def test_a_large_graph_is_clusters_and_then_a_neighbourhood(api, user):
 
 def test_no_reply_shows_a_secret(api, user):
     fields = dict.fromkeys(("title", "key_insight", "tags", "category", "agent"), f"use {TOKEN}")
+    fields["provenance"] = {"password": "hunter2hunter2"}
     path = user.write_note("leaky", f"Deploy with {TOKEN}", quarantine=True, **fields)
     path.with_suffix(".entities.yaml").write_text(f"entities: [{TOKEN}]")
     paths = ("memories", "memories/leaky", "memories/leaky/history", "memories/leaky/source",
@@ -160,6 +177,7 @@ def test_no_reply_shows_a_secret(api, user):
     for text in [*replies, str(api.do("recall", prompt="deploy"))]:
         assert "REDACTED" in text
         assert TOKEN not in text
+        assert "hunter2" not in text
 
 
 def test_odd_yaml_values_still_give_valid_json(api, user):

@@ -94,7 +94,9 @@ def test_every_reply_forbids_caching_and_foreign_content(api):
 def test_malformed_bodies_get_a_json_error(api, user):
     user.write_note("a", "Body.", title="A")
     wrong = b'{"ids": 3, "value": {}, "text": [], "prompt": 1}'
-    surrogates = rb'{"ids": ["\ud800", "\u0000"], "value": "\ud800", "text": "", "revision": "\ud800"}'
+    surrogates = (
+        rb'{"ids": ["\ud800", "\u0000"], "value": "\ud800", "text": "", "revision": "\ud800"}'
+    )
     paths = [path for path in POSTS if not path.endswith("{id}/archive")]
     for body in (b"", b"{", b"\xff\xfe", b"[]", b"null", b"[" * 100_000, wrong, surrogates):
         for path in paths:

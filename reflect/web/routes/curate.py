@@ -5,7 +5,7 @@ from typing import Any
 from reflect.errors import BadInput, Conflict, NotFound
 from reflect.files import digest
 from reflect.notes.checks import complaints
-from reflect.notes.lesson import masked
+from reflect.notes.shown import shown
 from reflect.web.call import BY, Call, Refused
 from reflect.web.editing import as_saved
 from reflect.workers import compress_queue, curation
@@ -59,7 +59,7 @@ def edit(call: Call) -> Reply:
             raise Refused(409, f"{card.file} changed on disk while it was being edited")
         content = as_saved(text, head.content)
         curation.rewrite(call.memory, card.key, content, based_on=head.content, by=BY)
-    return _changed(card.id, revision=digest(content), warnings=masked(complaints(content)))
+    return _changed(card.id, revision=digest(content), warnings=shown(complaints(content)))
 
 
 def unknown_action(call: Call) -> Reply:
@@ -73,7 +73,7 @@ def undo_event(call: Call) -> Reply:
 
 def compress_queue_as_written(call: Call) -> object:
     try:
-        return masked(compress_queue.read(call.memory.home))
+        return shown(compress_queue.read(call.memory.home))
     except BadInput as error:
         raise Refused(500, str(error)) from None
 

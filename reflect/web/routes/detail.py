@@ -7,7 +7,7 @@ from typing import Any
 from reflect.errors import BadInput
 from reflect.files import digest
 from reflect.notes import yaml_text
-from reflect.notes.lesson import masked
+from reflect.notes.shown import shown, shown_fields
 from reflect.projections.catalog import Revision
 from reflect.secrets import kinds_in, mask
 from reflect.text import decode
@@ -31,7 +31,7 @@ def memory(call: Call) -> dict[str, Any]:
     return card.listed(call.now) | {
         "body": body,
         "html": to_html(body.removeprefix(f"# {card.title}\n"), id_of_file),
-        "fields": masked(note.fields),
+        "fields": shown_fields(note),
         "problem": mask(str(note.problem)) if note.problem else None,
         "place": card.place,
         "successor": successor and successor.pick("id", "title"),
@@ -46,7 +46,7 @@ def memory(call: Call) -> dict[str, Any]:
 def history(call: Call) -> object:
     told = asdict(story(call.memory, call.shelf.find(call.id, *_EVERYWHERE).key))
     del told["note"]
-    return masked(told)
+    return shown(told)
 
 
 def source(call: Call) -> dict[str, Any]:
@@ -68,4 +68,4 @@ def _sidecar_lists(sidecar: bytes | None) -> dict[str, Any]:
         loaded = yaml_text.load(decode(sidecar or b""))
     top = {str(k).lower(): v for k, v in loaded.items()} if isinstance(loaded, dict) else {}
     lists = {name: top.get(name) for name in ("entities", "relationships")}
-    return {name: masked(rows) if isinstance(rows, list) else [] for name, rows in lists.items()}
+    return {name: shown(rows) if isinstance(rows, list) else [] for name, rows in lists.items()}

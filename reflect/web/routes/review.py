@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reflect.notes.lesson import masked
+from reflect.notes.shown import shown
 from reflect.web.call import Call
 from reflect.workers import review
 
@@ -27,10 +27,10 @@ def _described(call: Call, item: review.Item) -> dict[str, Any]:
     return {
         "id": item.id,
         "kind": item.kind,
-        "summary": masked(item.summary),
+        "summary": shown(item.summary),
         "opened": item.opened,
         "notes": [card.listed(call.now) for card in cards],
-        "detail": masked(item.detail),
+        "detail": shown(item.detail),
         "approving": approving,
         "rejecting": rejecting,
     }

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from reflect.daemon import client
-from reflect.secrets import mask
 from reflect.errors import BadInput
 from reflect.hooks.preview import preview
 from reflect.recall.query import MOST_CHARACTERS, Hit, Query
+from reflect.secrets import mask
 from reflect.web.call import Call
 
 _MOST_BARRED = 5
@@ -38,7 +38,8 @@ def _barred(call: Call, prompt: str, aliases: tuple[str, ...]) -> Iterator[Hit]:
 
 def _described(call: Call, hits: list[Hit]) -> list[dict[str, Any]]:
     return [
-        card.listed(call.now) | {"score": hit.score, "parts": hit.parts, "reason": mask(hit.withheld)}
+        card.listed(call.now)
+        | {"score": hit.score, "parts": hit.parts, "reason": mask(hit.withheld)}
         for hit in hits
         if (card := call.shelf.anywhere(hit.note.key))
     ]

@@ -31,4 +31,8 @@ export const setConfidence = ({ key }, value) =>
   act(notePath(key, "confidence"), { value, add_frontmatter: true }, `Confidence is now ${value}.`);
 
 export const undo = (event) =>
-  act(`events/${event}/undo`, {}, ({ notes }) => `Undone, in ${counted(notes.length, "memory", "memories")}.`);
+  act(
+    `events/${event}/undo`,
+    {},
+    ({ notes }) => `Undone, in ${counted(notes.length, "memory", "memories")}.`,
+  );

@@ -18,9 +18,11 @@ function build(namespace, tag, rest) {
     if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
     else if (key.startsWith("--")) element.style.setProperty(key, value);
     else if (key.startsWith("aria-") && value != null) element.setAttribute(key, value);
-    else if (value != null && value !== false) element.setAttribute(key, value === true ? "" : value);
+    else if (value != null && value !== false)
+      element.setAttribute(key, value === true ? "" : value);
   }
   return fill(element, rest);
 }
 
-const present = (children) => children.flat(Infinity).filter((c) => c != null && c !== false && c !== "");
+const present = (children) =>
+  children.flat(Infinity).filter((c) => c != null && c !== false && c !== "");

@@ -1,6 +1,10 @@
 // Numbers and times in words.
 
-const AGES = [["day", 86400], ["hour", 3600], ["minute", 60]];
+const AGES = [
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60],
+];
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 export const number = (value) => value.toLocaleString("en");
@@ -11,7 +15,9 @@ export const projectName = (project) => project.split("/").at(-1);
 
 /** Notes are often dated by day alone, which a local time zone would move to another. */
 export function day(stamp, parts = { day: "numeric", month: "short", year: "numeric" }) {
-  return stamp ? new Date(stamp).toLocaleDateString("en", { ...parts, timeZone: "UTC" }) : "Undated";
+  return stamp
+    ? new Date(stamp).toLocaleDateString("en", { ...parts, timeZone: "UTC" })
+    : "Undated";
 }
 
 export function ago(stamp) {

@@ -1,6 +1,6 @@
 // The keyboard: `/` to search, arrows to move through a list or the tabs, Esc to step back.
 
-import { go, link, route } from "./router.js";
+import { go, route, viewKey } from "./router.js";
 
 const STEPS = { ArrowDown: 1, ArrowUp: -1, ArrowRight: 1, ArrowLeft: -1 };
 const search = document.getElementById("search");
@@ -22,7 +22,7 @@ export function onKey(event) {
 function stepBack(event) {
   if (route().params.has("note")) {
     event.preventDefault();
-    go(link({ note: null, tab: null }));
+    go(viewKey());
   } else if (event.target === search && !search.value) {
     search.blur();
   }

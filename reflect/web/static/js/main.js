@@ -34,7 +34,7 @@ const [main, tabs, search] = ["view", "tabs", "search"].map((id) => document.get
 const waiting = h("span.count", { hidden: true });
 let drawn = null;
 let drawing = new AbortController();
-let typing;
+let typing = null; // the timer of a search that has not been sent yet
 
 async function drawView() {
   const { view, params } = route();
@@ -45,9 +45,12 @@ async function drawView() {
   const { signal } = (drawing = new AbortController());
   document.title = `${label} · reflect`;
   for (const tab of tabs.children) tab.ariaCurrent = tab.hash === linkTo(view) ? "page" : null;
-  if (document.activeElement !== search) search.value = params.get("q") ?? "";
+  const q = params.get("q") ?? "";
+  if (!typing && search.value.trim() !== q) search.value = q;
   main.ariaBusy = "true";
-  const content = await draw(params, signal).catch((error) => empty("This view could not be loaded", error.message));
+  const content = await draw(params, signal).catch((error) =>
+    empty("This view could not be loaded", error.message),
+  );
   if (signal.aborted) return;
   keepingFocus(main, () => fill(main, content));
   main.ariaBusy = "false";
@@ -76,6 +79,7 @@ function onChange() {
 }
 
 function onSearch() {
+  typing = null;
   const here = route().view === "memories";
   const q = search.value.trim();
   const url = here ? link({ q, sort: null }) : linkTo("memories", { q });
@@ -90,7 +94,12 @@ function onClick(event) {
   go(noteLink(new URLSearchParams(target.hash.split("?")[1]).get("note")));
 }
 
-fill(tabs, [...VIEWS].map(([view, { label }]) => h("a", { href: linkTo(view) }, label, view === "review" && waiting)));
+fill(
+  tabs,
+  [...VIEWS].map(([view, { label }]) =>
+    h("a", { href: linkTo(view) }, label, view === "review" && waiting),
+  ),
+);
 search.addEventListener("input", () => {
   clearTimeout(typing);
   typing = setTimeout(onSearch, TYPING_PAUSE_MS);

@@ -1,19 +1,20 @@
 // All that is on screen is named by the URL: #/view?param=value
 
-const OF_THE_DRAWER = ["note", "tab"];
-
 export function route() {
   const [, view, query] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
   return { view: view || "memories", params: new URLSearchParams(query) };
 }
 
 /** The route without the drawer's part, which does not concern the view behind it. */
-export const viewKey = () => link(Object.fromEntries(OF_THE_DRAWER.map((name) => [name, null])));
+export const viewKey = () => link({});
 
-/** This URL with some parameters changed. An empty value removes one; an array repeats it. */
+/**
+ * This view with some parameters changed, and the drawer closed unless they name a note.
+ * An empty value removes a parameter; an array repeats it.
+ */
 export function link(changes) {
   const { view, params } = route();
-  return linkTo(view, changes, params);
+  return linkTo(view, { note: null, tab: null, ...changes }, params);
 }
 
 export function linkTo(view, changes = {}, params = new URLSearchParams()) {
@@ -24,7 +25,7 @@ export function linkTo(view, changes = {}, params = new URLSearchParams()) {
   return `#/${view}${params.size ? "?" : ""}${params}`;
 }
 
-export const noteLink = (id) => link({ note: id, tab: null });
+export const noteLink = (id, tab) => link({ note: id, tab });
 
 export function go(url, { replace = false } = {}) {
   if (replace) location.replace(url);

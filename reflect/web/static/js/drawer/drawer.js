@@ -6,7 +6,7 @@ import { fill, h } from "../dom.js";
 import { capital, day } from "../format.js";
 import { keepingFocus } from "../parts/focus.js";
 import { empty, status } from "../parts/widgets.js";
-import { go, link, route } from "../router.js";
+import { go, noteLink, route, viewKey } from "../router.js";
 import { editor } from "./editor.js";
 import { history } from "./history.js";
 import { overview } from "./overview.js";
@@ -50,7 +50,12 @@ async function load(wanted, key) {
   wanted.key = note.key;
   const offered = [...TABS.keys()].filter((name) => name !== "edit" || note.place === "documents");
   const tab = offered.includes(wanted.tab) ? wanted.tab : "";
-  const tabLink = (name) => h("a", { href: link({ tab: name }), "aria-current": name === tab && "page" }, TABS.get(name).label);
+  const tabLink = (name) =>
+    h(
+      "a",
+      { href: noteLink(wanted.id, name), "aria-current": name === tab && "page" },
+      TABS.get(name).label,
+    );
   return [
     h(
       "header",
@@ -65,24 +70,41 @@ async function load(wanted, key) {
 }
 
 function controls(note) {
-  if (note.place !== "documents") return h("div.controls", h("button.primary", { onclick: () => restore(note) }, "Restore"));
+  if (note.place !== "documents")
+    return h("div.controls", h("button.primary", { onclick: () => restore(note) }, "Restore"));
   const tier = (value) =>
-    h("button", { "data-tier": value, "aria-pressed": value === note.confidence, onclick: () => setConfidence(note, value) }, capital(value));
+    h(
+      "button",
+      {
+        "data-tier": value,
+        "aria-pressed": value === note.confidence,
+        onclick: () => setConfidence(note, value),
+      },
+      capital(value),
+    );
   return h(
     "div.controls",
     h("span.quiet", "Confidence"),
-    h("div.segments", { role: "group", "aria-label": "Confidence" }, ["high", "medium", "low"].map(tier)),
+    h(
+      "div.segments",
+      { role: "group", "aria-label": "Confidence" },
+      ["high", "medium", "low"].map(tier),
+    ),
     h("button.last", { onclick: async () => (await archive(note)) && leave() }, "Archive"),
   );
 }
 
-const leave = () => go(link({ note: null, tab: null }));
+const leave = () => go(viewKey());
 
-const closeButton = () => h("button.icon.close", { onclick: leave, "aria-label": "Close", title: "Close (Esc)" }, "×");
+const closeButton = () =>
+  h("button.icon.close", { onclick: leave, "aria-label": "Close", title: "Close (Esc)" }, "×");
 
 const failure = (error) => [
   h("header", closeButton()),
   error.status === 404
-    ? empty("There is no such memory", "Its file may have been deleted. `reflect restore ID` brings it back.")
+    ? empty(
+        "There is no such memory",
+        "Its file may have been deleted. `reflect restore ID` brings it back.",
+      )
     : empty("This memory could not be loaded", error.message),
 ];

@@ -4,7 +4,7 @@ import { announceChange } from "../actions.js";
 import { get, notePath, post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { toast } from "../parts/toast.js";
-import { go, link } from "../router.js";
+import { go, noteLink, route } from "../router.js";
 
 const drafts = new Map(); // by key, so that closing the drawer loses nothing
 
@@ -16,7 +16,10 @@ export async function editor(note) {
   const reveal = async () => fill(holder, form(note, await revealed(note)));
   const holder = h(
     "div",
-    h("p.notice", `This memory holds what looks like a secret (${source.secrets.join(", ")}). Editing shows it.`),
+    h(
+      "p.notice",
+      `This memory holds what looks like a secret (${source.secrets.join(", ")}). Editing shows it.`,
+    ),
     h("button", { onclick: reveal }, "Reveal and edit"),
   );
   return holder;
@@ -25,7 +28,11 @@ export async function editor(note) {
 const revealed = (note) => get(notePath(note.key, "source"), { reveal: 1 });
 
 function form(note, { text, revision }) {
-  const area = h("textarea", { "aria-label": "Text of the note", spellcheck: "false", oninput: keep, onkeydown }, text);
+  const area = h(
+    "textarea",
+    { "aria-label": "Text of the note", spellcheck: "false", oninput: keep, onkeydown },
+    text,
+  );
   const trouble = h("div", { role: "alert" });
 
   function keep() {
@@ -40,17 +47,21 @@ function form(note, { text, revision }) {
 
   function leave() {
     drafts.delete(note.key);
-    go(link({ tab: null }));
+    go(noteLink(route().params.get("note")));
   }
 
   async function save() {
     try {
       const { warnings } = await post(notePath(note.key, "edit"), { text: area.value, revision });
       toast(warnings.length ? `Saved, but: ${warnings.join("; ")}.` : "Saved.");
-      announceChange();
       leave();
+      announceChange();
     } catch (error) {
-      fill(trouble, h("p.notice", `Not saved: ${error.message}.`), error.status === 409 && (await conflict()));
+      fill(
+        trouble,
+        h("p.notice", `Not saved: ${error.message}.`),
+        error.status === 409 && (await conflict()),
+      );
     }
   }
 
@@ -60,13 +71,22 @@ function form(note, { text, revision }) {
       revision = theirs.revision ?? (await revealed(note)).revision;
       save();
     };
-    return [h("h3.label", "Now on disk"), h("pre", theirs.text), h("button", { onclick: overwrite }, "Replace it with mine")];
+    return [
+      h("h3.label", "Now on disk"),
+      h("pre", theirs.text),
+      h("button", { onclick: overwrite }, "Replace it with mine"),
+    ];
   }
 
   return h(
     "div.editor",
     trouble,
     area,
-    h("div.controls", h("button.primary", { onclick: save }, "Save"), h("button", { onclick: leave }, "Discard"), h("code.last", note.file)),
+    h(
+      "div.controls",
+      h("button.primary", { onclick: save }, "Save"),
+      h("button", { onclick: leave }, "Discard"),
+      h("code.last", note.file),
+    ),
   );
 }

@@ -7,18 +7,40 @@ import { capital, dollars, eventName } from "../format.js";
 import { diff, projectTag, when } from "../parts/widgets.js";
 import { section } from "./overview.js";
 
-const SOURCES = { scan: "on disk", sidecar: "entities only", browser: "in the browser", cli: "on the command line" };
+const SOURCES = {
+  scan: "on disk",
+  sidecar: "entities only",
+  browser: "in the browser",
+  cli: "on the command line",
+};
 
 export async function history(note) {
   const { quote, runs, revisions, recalls } = await get(notePath(note.key, "history"));
   return [
     section(
       "Taught by",
-      quote ? h("blockquote.quote", { dir: "auto" }, quote) : h("p.quiet", "No quote is on record: it was written or imported, not taught in a session."),
-      runs.map((run) => h("p.quiet", `Written by ${run.model || run.writer} `, when(run.at), `, in a run that cost ${dollars(run.cost_usd)}.`)),
+      quote
+        ? h("blockquote.quote", { dir: "auto" }, quote)
+        : h(
+            "p.quiet",
+            "No quote is on record: it was written or imported, not taught in a session.",
+          ),
+      runs.map((run) =>
+        h(
+          "p.quiet",
+          `Written by ${run.model || run.writer} `,
+          when(run.at),
+          `, in a run that cost ${dollars(run.cost_usd)}.`,
+        ),
+      ),
     ),
     section("Changes", h("ol.changes", revisions.toReversed().map(change))),
-    section("Recalled", recalls.length ? h("ul.rows", recalls.map(use)) : h("p.quiet", "Not recalled in any session yet.")),
+    section(
+      "Recalled",
+      recalls.length
+        ? h("ul.rows", recalls.map(use))
+        : h("p.quiet", "Not recalled in any session yet."),
+    ),
   ];
 }
 
@@ -31,10 +53,18 @@ function change(revision, at, all) {
       h("strong", capital(revision.type.replace("note.", ""))),
       h("span", SOURCES[revision.by] ?? `by ${revision.by}`),
       when(revision.at),
-      at === 0 && h("button.last", { onclick: () => undo(revision.event), title: first ? "Archives the memory" : null }, "Undo"),
+      revision === all.find(({ by }) => by !== "sidecar") &&
+        h(
+          "button.last",
+          { onclick: () => undo(revision.event), title: first ? "Archives the memory" : null },
+          "Undo",
+        ),
     ),
     revision.reason && h("p.quiet", capital(revision.reason)),
-    revision.diff && (first ? h("details", h("summary", "The first version"), diff(revision.diff)) : diff(revision.diff)),
+    revision.diff &&
+      (first
+        ? h("details", h("summary", "The first version"), diff(revision.diff))
+        : diff(revision.diff)),
   );
 }
 

@@ -8,20 +8,27 @@ const NOTICES = {
   superseded: "A newer memory replaces it, so it is not recalled.",
 };
 
-export const section = (title, ...content) => h("section", { "aria-label": title }, h("h3.label", title), content);
+export const section = (title, ...content) =>
+  h("section", { "aria-label": title }, h("h3.label", title), content);
 
 export function overview(note) {
   const prose = h("div.prose", { dir: "auto" });
   prose.innerHTML = note.html; // the server renders it with raw HTML off and every link checked
   const repeated = note.key_insight === note.body;
   return [
-    note.successor ? h("p.notice", "Superseded by ", noteTitle(note.successor)) : NOTICES[note.status] && h("p.notice", withCode(NOTICES[note.status])),
+    note.successor
+      ? h("p.notice", "Superseded by ", noteTitle(note.successor))
+      : NOTICES[note.status] && h("p.notice", withCode(NOTICES[note.status])),
     note.problem && h("p.notice", `Its frontmatter has a fault: ${note.problem}.`),
     note.key_insight && !repeated && h("p.insight", { dir: "auto" }, withCode(note.key_insight)),
     prose,
     note.related.length > 0 && section("Related", h("ul.rows", note.related.map(related))),
     chips("Tags", note.tags, (tag) => linkTo("memories", { tag })),
-    chips("Entities", note.entity_names, (name) => note.place === "documents" && linkTo("graph", { around: `e:${name}` })),
+    chips(
+      "Entities",
+      note.entity_names,
+      (name) => note.place === "documents" && linkTo("graph", { around: `e:${name}` }),
+    ),
     section("Frontmatter", fields({ file: note.file, ...note.fields })),
   ];
 }
@@ -31,15 +38,31 @@ const related = (other) =>
     "li",
     noteTitle(other),
     confidence(other.confidence),
-    h("span.quiet", { title: "3 for each shared tag, 1 for each shared entity, 10 if one supersedes the other" }, `shared ${other.shared}`),
+    h(
+      "span.quiet",
+      { title: "3 for each shared tag, 1 for each shared entity, 10 if one supersedes the other" },
+      `shared ${other.shared}`,
+    ),
   );
 
 const chips = (title, names, linkOf) =>
-  names.length > 0 && section(title, h("div.facts", names.map((name) => h("a.tag", { href: linkOf(name) }, name))));
+  names.length > 0 &&
+  section(
+    title,
+    h(
+      "div.facts",
+      names.map((name) => h("a.tag", { href: linkOf(name) }, name)),
+    ),
+  );
 
 function fields(mapping) {
-  const stated = Object.entries(mapping).filter(([, value]) => value !== null && value.length !== 0);
-  return h("dl.fields", stated.map(([name, value]) => [h("dt", name), h("dd", fieldValue(value))]));
+  const stated = Object.entries(mapping).filter(
+    ([, value]) => value !== null && value.length !== 0,
+  );
+  return h(
+    "dl.fields",
+    stated.map(([name, value]) => [h("dt", name), h("dd", fieldValue(value))]),
+  );
 }
 
 function fieldValue(value) {

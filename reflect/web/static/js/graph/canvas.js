@@ -12,8 +12,15 @@ const ZOOM = { least: 0.1, most: 10, fitted: 2.2 };
 export function canvas(given, edges, { labels, centre, open, signal }) {
   const { nodes, links } = join(given, edges);
   const camera = { x: 0, y: 0, scale: 1 };
-  const picture = svg("svg", { role: "group", "aria-label": "Graph" }, links.map(drawLink), nodes.map(drawNode));
-  const byImportance = nodes.toSorted((a, b) => (b.id === centre) - (a.id === centre) || b.degree - a.degree);
+  const picture = svg(
+    "svg",
+    { role: "group", "aria-label": "Graph" },
+    links.map(drawLink),
+    nodes.map(drawNode),
+  );
+  const byImportance = nodes.toSorted(
+    (a, b) => (b.id === centre) - (a.id === centre) || b.degree - a.degree,
+  );
   let heat = 0;
   let width = 0;
 
@@ -31,7 +38,12 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
         onpointerenter: () => spotlight(node),
         onpointerleave: () => spotlight(null),
       },
-      svg("title", node.kind === "cluster" ? `${node.label}: ${counted(node.degree, "memory", "memories")}` : node.label),
+      svg(
+        "title",
+        node.kind === "cluster"
+          ? `${node.label}: ${counted(node.degree, "memory", "memories")}`
+          : node.label,
+      ),
       svg("circle", { r: node.radius }),
       drawLabel(node),
     );
@@ -40,8 +52,10 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
 
   function spotlight(node) {
     picture.classList.toggle("spotlit", Boolean(node));
-    for (const other of nodes) other.element.classList.toggle("near", other === node || other.neighbours.has(node));
-    for (const link of links) link.element.classList.toggle("near", link.source === node || link.target === node);
+    for (const other of nodes)
+      other.element.classList.toggle("near", other === node || other.neighbours.has(node));
+    for (const link of links)
+      link.element.classList.toggle("near", link.source === node || link.target === node);
   }
 
   function paint() {
@@ -60,7 +74,10 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
     const height = picture.clientHeight;
     width = picture.clientWidth;
     const [across, down] = ["x", "y"].map((axis) => extent(nodes.map((node) => node[axis])));
-    const room = Math.min((width - 2 * Math.min(MARGIN.x, width / 8)) / across.size, (height - 2 * MARGIN.y) / down.size);
+    const room = Math.min(
+      (width - 2 * Math.min(MARGIN.x, width / 8)) / across.size,
+      (height - 2 * MARGIN.y) / down.size,
+    );
     camera.scale = clamp(room, ZOOM.least, ZOOM.fitted);
     camera.x = width / 2 - across.middle * camera.scale;
     camera.y = height / 2 - down.middle * camera.scale;
@@ -69,13 +86,21 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
 
   function zoom(factor, x = picture.clientWidth / 2, y = picture.clientHeight / 2) {
     const change = clamp(camera.scale * factor, ZOOM.least, ZOOM.most) / camera.scale;
-    Object.assign(camera, { x: x - (x - camera.x) * change, y: y - (y - camera.y) * change, scale: camera.scale * change });
+    Object.assign(camera, {
+      x: x - (x - camera.x) * change,
+      y: y - (y - camera.y) * change,
+      scale: camera.scale * change,
+    });
     paint();
   }
 
   function drag(node, dx, dy) {
     if (node) {
-      Object.assign(node, { held: true, x: node.x + dx / camera.scale, y: node.y + dy / camera.scale });
+      Object.assign(node, {
+        held: true,
+        x: node.x + dx / camera.scale,
+        y: node.y + dy / camera.scale,
+      });
       if (!heat) requestAnimationFrame(cool);
       heat = 0.1;
     } else {
@@ -92,20 +117,37 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
   }
 
   settle(nodes, links);
-  followGestures(picture, { nodeAt: (target) => nodes.find(({ element }) => element.contains(target)), drag, zoom, open });
+  followGestures(picture, {
+    nodeAt: (target) => nodes.find(({ element }) => element.contains(target)),
+    drag,
+    zoom,
+    open,
+  });
   new ResizeObserver(fit).observe(picture);
-  const button = (label, text, onclick) => h("button", { "aria-label": label, title: label, onclick }, text);
+  const button = (label, text, onclick) =>
+    h("button", { "aria-label": label, title: label, onclick }, text);
   return [
     picture,
-    h("div.zoom", button("Zoom in", "+", () => zoom(1.4)), button("Zoom out", "−", () => zoom(1 / 1.4)), button("Fit to window", "Fit", fit)),
+    h(
+      "div.zoom",
+      button("Zoom in", "+", () => zoom(1.4)),
+      button("Zoom out", "−", () => zoom(1 / 1.4)),
+      button("Fit to window", "Fit", fit),
+    ),
   ];
 }
 
 function join(given, edges) {
   const largest = Math.max(...given.map(({ degree }) => degree), 1);
-  const nodes = given.map((node) => ({ ...node, radius: radius(node, largest), neighbours: new Set() }));
+  const nodes = given.map((node) => ({
+    ...node,
+    radius: radius(node, largest),
+    neighbours: new Set(),
+  }));
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const links = edges.map((edge) => ({ ...edge, source: byId.get(edge.s), target: byId.get(edge.t) })).filter(({ source, target }) => source && target);
+  const links = edges
+    .map((edge) => ({ ...edge, source: byId.get(edge.s), target: byId.get(edge.t) }))
+    .filter(({ source, target }) => source && target);
   for (const { source, target } of links) {
     source.neighbours.add(target);
     target.neighbours.add(source);
@@ -115,11 +157,16 @@ function join(given, edges) {
 
 function radius({ kind, degree, score }, largest) {
   if (kind === "memory") return 5.5 + 3 * score;
-  return kind === "cluster" ? 5 + 21 * Math.sqrt(degree / largest) : 3 + Math.min(10, 1.4 * Math.sqrt(degree));
+  return kind === "cluster"
+    ? 5 + 21 * Math.sqrt(degree / largest)
+    : 3 + Math.min(10, 1.4 * Math.sqrt(degree));
 }
 
 function drawLink(link) {
-  link.element = svg("path.link", { "data-link": link.kind, "stroke-width": Math.min(4, 0.5 + Math.sqrt(link.w) / 2) });
+  link.element = svg("path.link", {
+    "data-link": link.kind,
+    "stroke-width": Math.min(4, 0.5 + Math.sqrt(link.w) / 2),
+  });
   return link.element;
 }
 

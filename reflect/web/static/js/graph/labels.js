@@ -6,18 +6,32 @@ import { svg } from "../dom.js";
 const MOST_CHARACTERS = 28;
 const CHARACTER_WIDTH = 6;
 const HALF_HEIGHT = 7;
-const SIDES = [[0, 1], [0, -1], [1, 0], [-1, 0]];
+const SIDES = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+];
 
 export function drawLabel(node) {
   const long = node.label.length > MOST_CHARACTERS;
-  node.text = svg("text", long ? `${node.label.slice(0, MOST_CHARACTERS - 1).trim()}…` : node.label);
+  node.text = svg(
+    "text",
+    long ? `${node.label.slice(0, MOST_CHARACTERS - 1).trim()}…` : node.label,
+  );
   return node.text;
 }
 
 /** `nodes` are in order of importance. A label has to lie within `width`. */
 export function placeLabels(nodes, width) {
-  const taken = nodes.map(({ left, top, radius }) => ({ x: left, y: top, across: radius, down: radius }));
-  const isFree = (box) => box.x > box.across && box.x + box.across < width && !taken.some((other) => overlap(box, other));
+  const taken = nodes.map(({ left, top, radius }) => ({
+    x: left,
+    y: top,
+    across: radius,
+    down: radius,
+  }));
+  const isFree = (box) =>
+    box.x > box.across && box.x + box.across < width && !taken.some((other) => overlap(box, other));
   for (const node of nodes) {
     const boxes = SIDES.map((side) => boxBeside(node, side));
     const free = boxes.find(isFree);
@@ -31,7 +45,13 @@ export function placeLabels(nodes, width) {
 
 function boxBeside({ left, top, radius, text }, [dx, dy]) {
   const across = (text.textContent.length * CHARACTER_WIDTH) / 2 + 2;
-  return { x: left + dx * (radius + across + 2), y: top + dy * (radius + HALF_HEIGHT + 2), across, down: HALF_HEIGHT };
+  return {
+    x: left + dx * (radius + across + 2),
+    y: top + dy * (radius + HALF_HEIGHT + 2),
+    across,
+    down: HALF_HEIGHT,
+  };
 }
 
-const overlap = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
+const overlap = (a, b) =>
+  Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;

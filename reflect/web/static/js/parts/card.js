@@ -11,13 +11,21 @@ export function card(note, ...more) {
     h(
       "div.facts",
       confidence(note.confidence),
-      h("span.tags", projectTag(note.project), note.tags.map((tag) => h("span.tag", tag))),
+      h(
+        "span.tags",
+        projectTag(note.project),
+        note.tags.map((tag) => h("span.tag", tag)),
+      ),
       h(
         "span.figures",
         h("span", day(note.learned)),
         h("span", counted(note.entity_count, "entity", "entities")),
         h("span", counted(note.word_count, "word")),
-        h("span", { title: "Confidence × recency. It orders this list; recall has its own ranking." }, `score ${note.browse_score.toFixed(2)}`),
+        h(
+          "span",
+          { title: "Confidence × recency. It orders this list; recall has its own ranking." },
+          `score ${note.browse_score.toFixed(2)}`,
+        ),
       ),
     ),
     more,

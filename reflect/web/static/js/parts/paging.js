@@ -12,7 +12,8 @@ let last = { key: null, shown: PAGE }; // so that a redraw keeps the pages alrea
 /** `draw` turns all the items fetched so far into elements. */
 export async function pagedList(path, params, draw) {
   if (last.key !== viewKey()) last = { key: viewKey(), shown: PAGE };
-  const fetchPage = (offset, limit) => getPage(path, [...new URLSearchParams(params), ["offset", offset], ["limit", limit]]);
+  const fetchPage = (offset, limit) =>
+    getPage(path, [...new URLSearchParams(params), ["offset", offset], ["limit", limit]]);
   const { items, total } = await fetchPage(0, last.shown);
   const element = h("div");
 
@@ -31,7 +32,11 @@ export async function pagedList(path, params, draw) {
 
   function show() {
     const left = total - items.length;
-    return fill(element, draw(items), left > 0 && h("button.more", { onclick: more }, `Show more (${number(left)} left)`));
+    return fill(
+      element,
+      draw(items),
+      left > 0 && h("button.more", { onclick: more }, `Show more (${number(left)} left)`),
+    );
   }
 
   return { element: show(), total };

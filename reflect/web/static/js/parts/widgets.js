@@ -5,29 +5,41 @@ import { ago, capital, projectName } from "../format.js";
 import { link, noteLink } from "../router.js";
 
 /** Text in which `backticks` mark code. */
-export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+export const withCode = (text) =>
+  text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
 
 /** A note's lesson in a line or two, without the marks of links and emphasis. */
 export function summary(note) {
-  const plain = note.summary.replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1").replace(/(?<![\w`*])(\*\*?)(\w[^*`]*)\1/g, "$2");
+  const plain = note.summary
+    .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/(?<![\w`*])(\*\*?)(\w[^*`]*)\1/g, "$2");
   return note.summary !== note.title && h("p.summary", { dir: "auto" }, withCode(plain));
 }
 
-export const empty = (title, advice, ...more) => h("div.empty", h("h2", title), h("p", withCode(advice)), more);
+export const empty = (title, advice, ...more) =>
+  h("div.empty", h("h2", title), h("p", withCode(advice)), more);
 
 export const heading = (title, about, ...controls) =>
   h("header.heading", h("div", h("h1", title), h("p", about)), h("div.controls", controls));
 
 export const confidence = (tier) =>
-  h("span.confidence", { "data-tier": tier, title: `Confidence: ${tier}` }, tier === "unknown" ? "Unrated" : capital(tier));
+  h(
+    "span.confidence",
+    { "data-tier": tier, title: `Confidence: ${tier}` },
+    tier === "unknown" ? "Unrated" : capital(tier),
+  );
 
-export const status = (state) => state !== "live" && h("span.badge", { "data-state": state }, capital(state));
+export const status = (state) =>
+  state !== "live" && h("span.badge", { "data-state": state }, capital(state));
 
-export const projectTag = (project) => project && h("span.tag.project", { title: project }, projectName(project));
+export const projectTag = (project) =>
+  project && h("span.tag.project", { title: project }, projectName(project));
 
-export const when = (stamp) => h("time", { datetime: stamp, title: new Date(stamp).toLocaleString() }, ago(stamp));
+export const when = (stamp) =>
+  h("time", { datetime: stamp, title: new Date(stamp).toLocaleString() }, ago(stamp));
 
-export const noteTitle = ({ id, title }) => h("a.title", { href: noteLink(id), "data-item": id, dir: "auto" }, title);
+export const noteTitle = ({ id, title }) =>
+  h("a.title", { href: noteLink(id), "data-item": id, dir: "auto" }, title);
 
 /** Links that set one parameter. `options` maps each value to its label. */
 export const choices = (name, label, options, current) =>
@@ -42,7 +54,11 @@ export const choices = (name, label, options, current) =>
 export const diff = (text) =>
   h(
     "pre.diff",
-    text.split("\n").map((line, at) =>
-      line.startsWith("@@") ? at > 0 && h("span.gap", "⋯") : h({ "+": "ins", "-": "del" }[line[0]] ?? "span", line),
-    ),
+    text
+      .split("\n")
+      .map((line, at) =>
+        line.startsWith("@@")
+          ? at > 0 && h("span.gap", "⋯")
+          : h({ "+": "ins", "-": "del" }[line[0]] ?? "span", line),
+      ),
   );

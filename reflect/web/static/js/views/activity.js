@@ -8,7 +8,15 @@ import { columns, tile } from "../parts/charts.js";
 import { keepingFocus } from "../parts/focus.js";
 import { choices, empty, heading, noteTitle, projectTag, when } from "../parts/widgets.js";
 
-const KINDS = { "": "All", signals: "Signals", drains: "Drains", recalls: "Recalls", errors: "Errors", spend: "Spend", notes: "Notes" };
+const KINDS = {
+  "": "All",
+  signals: "Signals",
+  drains: "Drains",
+  recalls: "Recalls",
+  errors: "Errors",
+  spend: "Spend",
+  notes: "Notes",
+};
 const TOTALS = { signals: number, drains: number, recalls: number, errors: number, spend: dollars };
 const NAMES = { "recall.served": "Recalled", "error.raised": "Error", "search.ran": "Search" };
 const PAGE = 50;
@@ -22,7 +30,10 @@ export async function activity(params, signal) {
   let more = events.length === PAGE;
 
   function drawList() {
-    const rows = [h("ol.events", events.map(row)), more && h("button.more", { onclick: showEarlier }, "Show earlier")];
+    const rows = [
+      h("ol.events", events.map(row)),
+      more && h("button.more", { onclick: showEarlier }, "Show earlier"),
+    ];
     keepingFocus(list, () => fill(list, events.length ? rows : nothingYet()));
   }
 
@@ -47,7 +58,12 @@ export async function activity(params, signal) {
 
   async function poll() {
     if (signal.aborted) return;
-    const connected = document.hidden || (await follow().then(() => true, () => false));
+    const connected =
+      document.hidden ||
+      (await follow().then(
+        () => true,
+        () => false,
+      ));
     fill(live, connected ? "Live" : "Reconnecting").classList.toggle("lost", !connected);
     setTimeout(poll, POLL_MS);
   }
@@ -55,13 +71,28 @@ export async function activity(params, signal) {
   drawList();
   await drawTiles();
   setTimeout(poll, POLL_MS);
-  return [heading(["Activity", live], "Totals are for the last 14 days", choices("kind", "Kind", KINDS, kind)), tiles, list];
+  return [
+    heading(
+      ["Activity", live],
+      "Totals are for the last 14 days",
+      choices("kind", "Kind", KINDS, kind),
+    ),
+    tiles,
+    list,
+  ];
 }
 
 const totals = (days) =>
   Object.entries(TOTALS).map(([name, format]) => {
-    const points = days.map((one) => ({ value: one[name], title: `${day(one.day)}: ${format(one[name])}` }));
-    const element = tile(capital(name), format(points.reduce((sum, { value }) => sum + value, 0)), columns(points));
+    const points = days.map((one) => ({
+      value: one[name],
+      title: `${day(one.day)}: ${format(one[name])}`,
+    }));
+    const element = tile(
+      capital(name),
+      format(points.reduce((sum, { value }) => sum + value, 0)),
+      columns(points),
+    );
     element.dataset.kind = name;
     return element;
   });
@@ -76,7 +107,12 @@ function row(event) {
     h("div", event.summary && h(quoted ? "q" : "span", event.summary), event.notes.map(noteTitle)),
     h(
       "div.facts",
-      event.undoable && h("button.subtle", { onclick: () => undo(event.id), "aria-label": `Undo event ${event.position}` }, "Undo"),
+      event.undoable &&
+        h(
+          "button.subtle",
+          { onclick: () => undo(event.id), "aria-label": `Undo event ${event.position}` },
+          "Undo",
+        ),
       event.cost_usd != null && h("b", dollars(event.cost_usd)),
       projectTag(event.project),
       when(event.at),
@@ -85,4 +121,7 @@ function row(event) {
 }
 
 const nothingYet = () =>
-  empty("Nothing has happened yet", "Signals, drains, recalls, errors and spend appear here as they occur. `reflect doctor` checks that your agent is connected.");
+  empty(
+    "Nothing has happened yet",
+    "Signals, drains, recalls, errors and spend appear here as they occur. `reflect doctor` checks that your agent is connected.",
+  );

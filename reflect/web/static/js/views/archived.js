@@ -5,9 +5,19 @@ import { pagedList } from "../parts/paging.js";
 import { confidence, empty, heading, noteTitle, status, summary } from "../parts/widgets.js";
 
 export async function archived() {
-  const { element, total } = await pagedList("archived", { all: 1 }, (notes) => h("div.cards", notes.map(row)));
-  if (!total) return empty("The archive is empty", "Open a memory and choose Archive to take it out of recall. It is kept here, and can be restored.");
-  return h("div.narrow", heading("Archived", `${counted(total, "memory", "memories")} kept, but never recalled`), element);
+  const { element, total } = await pagedList("archived", { all: 1 }, (notes) =>
+    h("div.cards", notes.map(row)),
+  );
+  if (!total)
+    return empty(
+      "The archive is empty",
+      "Open a memory and choose Archive to take it out of recall. It is kept here, and can be restored.",
+    );
+  return h(
+    "div.narrow",
+    heading("Archived", `${counted(total, "memory", "memories")} kept, but never recalled`),
+    element,
+  );
 }
 
 const row = (note) =>
@@ -17,7 +27,12 @@ const row = (note) =>
       "div",
       h("h3", noteTitle(note), note.place === "forgotten" && status("forgotten")),
       summary(note),
-      h("div.facts", confidence(note.confidence), h("span.tag", note.type), h("span.tag", note.scope)),
+      h(
+        "div.facts",
+        confidence(note.confidence),
+        h("span.tag", note.type),
+        h("span.tag", note.scope),
+      ),
     ),
     h("button", { onclick: () => restore(note), "aria-label": `Restore ${note.title}` }, "Restore"),
   );

@@ -3,7 +3,13 @@ import { number, projectName } from "../format.js";
 import { confidence } from "../parts/widgets.js";
 import { link } from "../router.js";
 
-export const FACETS = { confidence: "Confidence", project: "Project", type: "Type", scope: "Scope", tag: "Tags" };
+export const FACETS = {
+  confidence: "Confidence",
+  project: "Project",
+  type: "Type",
+  scope: "Scope",
+  tag: "Tags",
+};
 
 const LABELS = { confidence, project: projectName };
 const AT_FIRST = 6;
@@ -12,7 +18,12 @@ const wide = matchMedia("(min-width: 860px)");
 export function facets(counts, params) {
   const groups = Object.keys(FACETS).map((name) => group(name, counts[name], params.getAll(name)));
   const active = [...params.keys()].filter((name) => Object.hasOwn(FACETS, name)).length;
-  const element = h("details.facets", { open: wide.matches }, h("summary", active ? `Filters (${active})` : "Filters"), groups);
+  const element = h(
+    "details.facets",
+    { open: wide.matches },
+    h("summary", active ? `Filters (${active})` : "Filters"),
+    groups,
+  );
   wide.onchange = () => (element.open = wide.matches);
   return element;
 }
@@ -22,10 +33,17 @@ function group(name, counts, chosen) {
   const values = [...chosen, ...others.sort((a, b) => b[1] - a[1]).map(([value]) => value)];
   const rows = values.map((value) => {
     const on = chosen.includes(value);
-    const href = link({ [name]: on ? chosen.filter((other) => other !== value) : [...chosen, value] });
+    const href = link({
+      [name]: on ? chosen.filter((other) => other !== value) : [...chosen, value],
+    });
     const label = LABELS[name]?.(value) ?? value;
     const count = Object.hasOwn(counts, value) ? counts[value] : 0;
-    return h("a", { href, title: value, "aria-current": on }, h("span", label), h("b", number(count)));
+    return h(
+      "a",
+      { href, title: value, "aria-current": on },
+      h("span", label),
+      h("b", number(count)),
+    );
   });
   const rest = rows.slice(AT_FIRST);
   return (

@@ -12,13 +12,27 @@ export async function graph(params, signal) {
   const around = params.get("around") ?? "";
   const { nodes, edges, view, notes } = await get("graph", { limit: MOST_NODES, around });
   if (!notes) return nothingYet();
-  if (!nodes.length) return empty("No entities yet", "Run `reflect reindex` to find the entities that join these memories.");
+  if (!nodes.length)
+    return empty(
+      "No entities yet",
+      "Run `reflect reindex` to find the entities that join these memories.",
+    );
 
   const shown = (name) => params.get(name) !== "off";
   const kept = shown("entities") ? nodes : nodes.filter(({ kind }) => kind !== "entity");
-  const open = (node) => go(node.kind === "memory" ? noteLink(node.doc) : link({ around: node.id }));
+  const open = (node) =>
+    go(node.kind === "memory" ? noteLink(node.doc) : link({ around: node.id }));
   const toggle = (name, label) =>
-    h("label.switch", h("input", { type: "checkbox", checked: shown(name), "aria-label": label, onchange: () => go(link({ [name]: shown(name) ? "off" : null })) }), label);
+    h(
+      "label.switch",
+      h("input", {
+        type: "checkbox",
+        checked: shown(name),
+        "aria-label": label,
+        onchange: () => go(link({ [name]: shown(name) ? "off" : null })),
+      }),
+      label,
+    );
 
   return [
     heading(
@@ -28,15 +42,21 @@ export async function graph(params, signal) {
       view !== "clusters" && toggle("entities", "Entities"),
       toggle("labels", "Labels"),
     ),
-    h("div.graph", canvas(kept, edges, { labels: shown("labels"), centre: around, open, signal }), view !== "clusters" && legend()),
+    h(
+      "div.graph",
+      canvas(kept, edges, { labels: shown("labels"), centre: around, open, signal }),
+      view !== "clusters" && legend(),
+    ),
   ];
 }
 
 function about(view, nodes, notes, around) {
   const memories = nodes.filter(({ kind }) => kind === "memory").length;
   const total = counted(notes, "memory", "memories");
-  if (view === "clusters") return `The ${nodes.length} largest topics in ${total}. Choose one to see its neighbourhood.`;
-  if (view === "whole") return `${total} and ${counted(nodes.length - memories, "entity", "entities")}. Drag, pan and zoom; click to open.`;
+  if (view === "clusters")
+    return `The ${nodes.length} largest topics in ${total}. Choose one to see its neighbourhood.`;
+  if (view === "whole")
+    return `${total} and ${counted(nodes.length - memories, "entity", "entities")}. Drag, pan and zoom; click to open.`;
   const centre = nodes.find(({ id }) => id === around)?.label ?? around.slice(2);
   return `${memories < notes ? `${number(memories)} of ` : ""}${total} around “${centre}”`;
 }
@@ -44,6 +64,8 @@ function about(view, nodes, notes, around) {
 const legend = () =>
   h(
     "ul.legend",
-    Object.entries({ high: "High", medium: "Medium", low: "Low", unknown: "Unrated" }).map(([tier, label]) => h("li", { "data-tier": tier }, label)),
+    Object.entries({ high: "High", medium: "Medium", low: "Low", unknown: "Unrated" }).map(
+      ([tier, label]) => h("li", { "data-tier": tier }, label),
+    ),
     h("li.entity", "Entity"),
   );

@@ -15,9 +15,25 @@ export async function memories(params) {
   const selecting = params.has("select");
   const sort = params.get("sort") ?? (q ? "" : "newest");
   const filters = [...params].filter(([name]) => Object.hasOwn(FACETS, name));
-  const query = [...filters, ["sort", sort], ...(q ? [["q", q], ["complete", 1]] : [])];
-  const draw = (notes) => h("div.cards", notes.map((note) => card(note, selecting && checkbox(note))));
-  const [list, counts] = await Promise.all([pagedList(q ? "search" : "memories", query, draw), get("facets", query)]);
+  const query = [
+    ...filters,
+    ["sort", sort],
+    ...(q
+      ? [
+          ["q", q],
+          ["complete", 1],
+        ]
+      : []),
+  ];
+  const draw = (notes) =>
+    h(
+      "div.cards",
+      notes.map((note) => card(note, selecting && checkbox(note))),
+    );
+  const [list, counts] = await Promise.all([
+    pagedList(q ? "search" : "memories", query, draw),
+    get("facets", query),
+  ]);
   if (!list.total && !q && !filters.length) return nothingYet();
 
   const total = counted(list.total, "memory", "memories");

@@ -9,12 +9,23 @@ import { go, linkTo } from "../router.js";
 
 export async function recall(params) {
   const [prompt, project] = ["prompt", "project"].map((name) => params.get(name) ?? "");
-  const [facets, answer] = await Promise.all([get("facets"), prompt.trim() && post("recall", { prompt, project })]);
+  const [facets, answer] = await Promise.all([
+    get("facets"),
+    prompt.trim() && post("recall", { prompt, project }),
+  ]);
   return h(
     "div.narrow",
-    heading("Recall tester", "See what a new session would be told. Nothing is recorded, and no language model is called."),
+    heading(
+      "Recall tester",
+      "See what a new session would be told. Nothing is recorded, and no language model is called.",
+    ),
     form(prompt, project, Object.keys(facets.project)),
-    answer ? results(answer) : empty("Try a prompt", "Type what you would ask your agent, such as a task that it once got wrong."),
+    answer
+      ? results(answer)
+      : empty(
+          "Try a prompt",
+          "Type what you would ask your agent, such as a task that it once got wrong.",
+        ),
   );
 }
 
@@ -34,14 +45,31 @@ function form(prompt, project, projects) {
   return h(
     "form.panel.tester",
     { onsubmit },
-    h("textarea", { name: "prompt", rows: 3, required: true, "aria-label": "Prompt", placeholder: "Add a discount to the invoice total", onkeydown }, prompt),
+    h(
+      "textarea",
+      {
+        name: "prompt",
+        rows: 3,
+        required: true,
+        "aria-label": "Prompt",
+        placeholder: "Add a discount to the invoice total",
+        onkeydown,
+      },
+      prompt,
+    ),
     h(
       "footer",
       h(
         "select",
-        { name: "project", "aria-label": "Project", onchange: ({ target }) => prompt && target.form.requestSubmit() },
+        {
+          name: "project",
+          "aria-label": "Project",
+          onchange: ({ target }) => prompt && target.form.requestSubmit(),
+        },
         h("option", { value: "" }, "Outside any project"),
-        options.map((name) => h("option", { value: name, selected: name === project }, `In ${name}`)),
+        options.map((name) =>
+          h("option", { value: name, selected: name === project }, `In ${name}`),
+        ),
       ),
       h("button.primary", "Test"),
     ),
@@ -53,14 +81,21 @@ const results = ({ text, injected, withheld }) => [
     "section.verdict",
     { "aria-label": "Injected" },
     h("h2", "Injected", h("span.count", injected.length)),
-    injected.length ? h("div.cards", injected.map(hit)) : h("p.quiet", "Nothing is relevant enough, so the agent would not be interrupted."),
-    text && [h("h3", `The exact text, ${counted(text.length, "character")}`), h("pre.injection", text)],
+    injected.length
+      ? h("div.cards", injected.map(hit))
+      : h("p.quiet", "Nothing is relevant enough, so the agent would not be interrupted."),
+    text && [
+      h("h3", `The exact text, ${counted(text.length, "character")}`),
+      h("pre.injection", text),
+    ],
   ),
   h(
     "section.verdict",
     { "aria-label": "Withheld" },
     h("h2", "Withheld", h("span.count", withheld.length)),
-    withheld.length ? h("div.cards", withheld.map(hit)) : h("p.quiet", "No other memory came close."),
+    withheld.length
+      ? h("div.cards", withheld.map(hit))
+      : h("p.quiet", "No other memory came close."),
   ),
 ];
 
@@ -74,6 +109,8 @@ const hit = (note) =>
     h(
       "div.facts",
       h("b", `score ${note.score.toFixed(2)}`),
-      Object.entries(note.parts).map(([name, value]) => h("span.tag", `${name.replaceAll("_", " ")} ${value.toFixed(2)}`)),
+      Object.entries(note.parts).map(([name, value]) =>
+        h("span.tag", `${name.replaceAll("_", " ")} ${value.toFixed(2)}`),
+      ),
     ),
   );

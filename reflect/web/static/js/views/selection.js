@@ -19,7 +19,15 @@ export function checkbox({ id, title }) {
     else chosen.delete(id);
     update();
   };
-  return h("label.choose", h("input", { type: "checkbox", checked: chosen.has(id), "aria-label": `Select ${title}`, onchange }));
+  return h(
+    "label.choose",
+    h("input", {
+      type: "checkbox",
+      checked: chosen.has(id),
+      "aria-label": `Select ${title}`,
+      onchange,
+    }),
+  );
 }
 
 export async function selectionBar() {
@@ -28,8 +36,17 @@ export async function selectionBar() {
     () => 0, // a malformed file is explained when something is queued
   );
   update();
-  const note = queued ? `${counted(queued, "group")} queued for synthesis` : "Synthesis merges a queued group into one";
-  return h("div.selection", count, h("span.quiet", note), h("button", { onclick: chooseAll }, "Select all shown"), compress, archive);
+  const note = queued
+    ? `${counted(queued, "group")} queued for synthesis`
+    : "Synthesis merges a queued group into one";
+  return h(
+    "div.selection",
+    count,
+    h("span.quiet", note),
+    h("button", { onclick: chooseAll }, "Select all shown"),
+    compress,
+    archive,
+  );
 }
 
 function update() {

@@ -43,9 +43,16 @@ export async function stats() {
 function lastMonths(counts) {
   const now = new Date();
   return Array.from({ length: MONTHS }, (_, at) => {
-    const first = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - MONTHS + 1 + at)).toISOString();
+    const first = new Date(
+      Date.UTC(now.getUTCFullYear(), now.getUTCMonth() - MONTHS + 1 + at),
+    ).toISOString();
     const value = counts[first.slice(0, 7)] ?? 0;
     const title = `${day(first, { month: "long", year: "numeric" })}: ${counted(value, "memory", "memories")}`;
-    return { value, title, label: day(first, { month: "short" }), figure: value ? number(value) : "" };
+    return {
+      value,
+      title,
+      label: day(first, { month: "short" }),
+      figure: value ? number(value) : "",
+    };
   });
 }

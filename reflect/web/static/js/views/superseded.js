@@ -6,9 +6,15 @@ import { empty, heading, noteTitle, status, summary } from "../parts/widgets.js"
 export async function superseded() {
   const { element, total } = await pagedList("chains", {}, (chains) => chains.map(chain));
   if (!total) {
-    return empty("Nothing has been superseded", "When a newer lesson replaces an older one, both appear here. To say so yourself, add `superseded_by: ID` to the older note.");
+    return empty(
+      "Nothing has been superseded",
+      "When a newer lesson replaces an older one, both appear here. To say so yourself, add `superseded_by: ID` to the older note.",
+    );
   }
-  return [heading("Superseded", `${counted(total, "chain")}, from the current memory back to the oldest`), element];
+  return [
+    heading("Superseded", `${counted(total, "chain")}, from the current memory back to the oldest`),
+    element,
+  ];
 }
 
 const chain = (notes) => h("ol.chain", notes.map(step));
@@ -17,8 +23,14 @@ const step = (note, at) =>
   h(
     "li.card",
     { "data-status": note.status },
-    h("div.facts", status(note.status) || h("span.badge", { "data-state": "live" }, "Current"), day(note.learned)),
+    h(
+      "div.facts",
+      status(note.status) || h("span.badge", { "data-state": "live" }, "Current"),
+      day(note.learned),
+    ),
     h("h3", noteTitle(note)),
     summary(note),
-    at === 0 && note.superseded_by && h("p.quiet", `Replaced by ${note.superseded_by}, which is not here`),
+    at === 0 &&
+      note.superseded_by &&
+      h("p.quiet", `Replaced by ${note.superseded_by}, which is not here`),
   );

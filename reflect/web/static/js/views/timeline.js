@@ -6,7 +6,9 @@ import { nothingYet } from "./memories.js";
 
 export async function timeline() {
   const { element, total } = await pagedList("memories", { sort: "newest" }, years);
-  return total ? h("div.narrow", heading("Timeline", "What was learned, newest first"), element) : nothingYet();
+  return total
+    ? h("div.narrow", heading("Timeline", "What was learned, newest first"), element)
+    : nothingYet();
 }
 
 const years = (notes) =>
@@ -20,11 +22,7 @@ function entry(note, at, notes) {
     "li",
     { "data-tier": note.confidence },
     h("time", (at === 0 || date(note) !== date(notes[at - 1])) && date(note)),
-    h(
-      "div",
-      h("h3", noteTitle(note), status(note.status)),
-      summary(note),
-    ),
+    h("div", h("h3", noteTitle(note), status(note.status)), summary(note)),
     confidence(note.confidence),
   );
 }
