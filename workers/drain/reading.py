@@ -8,7 +8,7 @@ from reflect.clock import parse_time
 from reflect.errors import BadInput
 from reflect.files import digest
 from reflect.harnesses.neutral import Turn
-from reflect.harnesses.transcripts import Extent, harness_of, read_turns
+from reflect.harnesses.transcripts import Extent, harness_of, read_turns, turns_while_on
 from reflect.notes.lesson import Source
 from reflect.project import Project, find_project
 from reflect.projections.queue import Entry
@@ -68,7 +68,7 @@ def read(
     session = entry.session or first.session or path.stem
     marks = marks_for(memory, entry, session)
     everything = not memory.home.settings[drain.CASCADE]
-    turns = read_turns(path, start)
+    turns = turns_while_on(memory.home, path, start)
     excerpt = excerpt_of(turns, marks, start=start, until=until, everything=everything)
     repository = _repository(first.cwd or entry.cwd)
     project = entry.project or _project_in_log(memory, session) or (repository and repository.id)
