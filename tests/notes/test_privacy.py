@@ -30,9 +30,14 @@ def test_other_mentions_are_not_the_mark(header):
 
 @pytest.mark.parametrize("pattern", [*SPANS, *TOKENS], ids=lambda pattern: pattern.kind)
 def test_every_kind_of_secret_is_evident_until_it_is_masked(pattern):
-    assert pattern.kind in evident_secrets(pattern.example)
-    assert evident_secrets(mask(pattern.example)) == []
+    assert pattern.kind in evident_secrets(pattern.example, b"")
+    assert evident_secrets(mask(pattern.example), b"") == []
 
 
 def test_code_that_names_a_secret_is_not_one():
-    assert evident_secrets("client_secret: clientSecret, Bearer YOUR_ACCESS_TOKEN") == []
+    assert evident_secrets("client_secret: clientSecret, Bearer YOUR_ACCESS_TOKEN", b"") == []
+
+
+def test_an_author_can_vouch_against_a_guess_but_not_against_a_token():
+    text = f"CLIENT_KEY=a1b2c3d4e5f6g7 and {TOKENS[0].example}"
+    assert evident_secrets(text, b"---\nnot_secret: true\n---\n") == [TOKENS[0].kind]

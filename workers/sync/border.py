@@ -12,7 +12,7 @@ from reflect.events.payload import known_types, payload_of
 from reflect.events.types import notes
 from reflect.notes.layout import MOST_BYTES, sidecar_names
 from reflect.notes.note import read_note
-from reflect.notes.privacy import evident_secrets, is_personal
+from reflect.notes.privacy import evident_secrets, is_personal, objection
 from reflect.text import decode
 from reflect.workers.memory import Memory
 from reflect.workers.sync.history import History, ancestry, revision_in
@@ -77,7 +77,7 @@ def _departures(memory: Memory, key: str, events: list[Event]) -> dict[str, Outg
     # Earlier versions hold what the mark was meant to protect, so they stay for good.
     private = ancestry(memory.log, personal)
     objections = {
-        id: PERSONAL if id in private else _objection(memory, revision)
+        id: PERSONAL if id in private else _reason_to_stay(memory, revision)
         for id, revision in history.items()
     }
     verdicts: dict[str, Outgoing | Withheld] = {}
@@ -96,10 +96,10 @@ def _departures(memory: Memory, key: str, events: list[Event]) -> dict[str, Outg
     return verdicts
 
 
-def _objection(memory: Memory, revision: notes.NoteRevision) -> str:
+def _reason_to_stay(memory: Memory, revision: notes.NoteRevision) -> str:
     text = "\n".join([revision.file, decode(revision.content), decode(revision.sidecar or b"")])
-    if kinds := evident_secrets(text):
-        return f"may hold a secret ({', '.join(kinds)})"
+    if kinds := evident_secrets(text, revision.content):
+        return objection(kinds)
     if "superseded" in text.lower():  # an id spells out a title
         name = read_note(revision.content).text("superseded_by")
         successors = memory.notes.where("id = ?1 OR stem = ?1", [name])

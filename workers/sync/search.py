@@ -37,7 +37,7 @@ WITH corpus AS (
     FROM found GROUP BY lexeme
 )
 SELECT key, sum(
-    (SELECT jsonb_object_agg(lexeme, weight) FROM rarity)[lexeme]::float * times * 2.2
+    ((SELECT jsonb_object_agg(lexeme, weight) FROM rarity) -> lexeme)::float * times * 2.2
     / (times + 1.2 * (0.25 + 0.75 * length / (SELECT usual FROM corpus)))
 )
 FROM found GROUP BY key
@@ -60,7 +60,8 @@ FROM centres WHERE workspace = %(workspace)s AND model = %(model)s AND key = ANY
 # The index holds every workspace, so it must go on until enough rows pass the filters.
 _USE_THE_INDEX = """
 SELECT set_config('hnsw.ef_search', '200', true), set_config('enable_sort', 'off', true),
-       set_config('hnsw.iterative_scan', 'relaxed_order', true)
+       (SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true) FROM pg_extension
+        WHERE extname = 'vector' AND string_to_array(extversion, '.')::int[] >= '{0,8}')
 """
 
 

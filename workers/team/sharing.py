@@ -9,8 +9,8 @@ from reflect.events.types.reviews import ReviewOpened
 from reflect.files import locked, read_if_present, write_atomic
 from reflect.home import Home
 from reflect.notes import yaml_text
+from reflect.notes.privacy import objection, suspected_secrets
 from reflect.projections.catalog import StoredNote
-from reflect.secrets import kinds_in
 from reflect.text import decode
 from reflect.workers.memory import Memory
 from reflect.workers.team import delivery
@@ -18,7 +18,7 @@ from reflect.workers.team.delivery import Delivery
 from reflect.workers.team.git import Git, is_set_up, open_clone, team_folder
 from reflect.workers.team.mirror import mirror
 from reflect.workers.team.parcel import Parcel, pack
-from reflect.workers.team.validation import check
+from reflect.workers.team.validation import faults
 
 Route = Literal["push", "pull_request", "review"]
 
@@ -31,18 +31,15 @@ class Shared(NamedTuple):
     delivery: Delivery
 
 
-def prepare(memory: Memory, name: str, *, not_secret: bool = False) -> Parcel:
-    """What would leave. `not_secret` vouches for what merely looks like one."""
+def prepare(memory: Memory, name: str) -> Parcel:
+    """What would leave. Its author is at hand, so even a suspicion of a secret stops it."""
     memory.refresh()
     parcel = pack(memory, memory.notes.find(name))
     for path, data in parcel.files.items():
-        if faults := check(path, data, team_folder(memory.home)):
-            raise BadInput(f"{path} was not shared: {'; '.join(faults)}")
-        if not not_secret and (kinds := kinds_in(decode(data))):
-            raise BadInput(
-                f"{path} was not shared: it may hold a secret ({', '.join(kinds)}); "
-                "if it does not, pass --not-secret"
-            )
+        if kinds := suspected_secrets(f"{path}\n{decode(data)}", parcel.files[parcel.path]):
+            raise BadInput(f"{path} was not shared, as it {objection(kinds)}")
+        if found := faults(path, data, team_folder(memory.home)):
+            raise BadInput(f"{path} was not shared: {'; '.join(found)}")
     return parcel
 
 
@@ -61,7 +58,7 @@ def share(memory: Memory, parcel: Parcel) -> Shared:
 def settle_share(memory: Memory, note: StoredNote, approve: bool) -> None:
     """Carry out a reviewer's verdict. It raises, and the item stays, if the note cannot be sent."""
     if approve:
-        sent = _send(memory, prepare(memory, note.key, not_secret=True)).delivery
+        sent = _send(memory, prepare(memory, note.key)).delivery
         for notice in (*sent.notices, *(f"opened {url}" for url in sent.pull_requests)):
             memory.warn(notice)
         if sent.failures:

@@ -15,7 +15,7 @@ from reflect.home import Home
 from reflect.notes import layout
 from reflect.notes.checks import sidecar_fault
 from reflect.notes.note import read_note
-from reflect.notes.privacy import evident_secrets, is_personal
+from reflect.notes.privacy import evident_secrets, is_personal, objection
 from reflect.text import decode, one_line
 
 DATA = Path(__file__).with_name("data")
@@ -59,17 +59,19 @@ def check_file(path: Path) -> list[str]:
         return ["is not a regular file"]
     if reason := layout.refusal(path.name, path.stat().st_size):
         return [reason]
-    return check(path.name, path.read_bytes(), path.resolve().parents[:2][-1])
+    content = note = path.read_bytes()
+    if path.name.endswith(layout.SIDECAR):
+        note = read_if_present(path.with_name(layout.note_beside(path.name))) or b""
+    kinds = evident_secrets(f"{path.name}\n{decode(content)}", note)
+    secrets = [objection(kinds)] if kinds else []
+    return secrets + faults(path.name, content, path.resolve().parents[:2][-1])
 
 
-def check(name: str, content: bytes, root: Path) -> list[str]:
-    """Everything wrong with a note or a sidecar, by the schema of the repository at `root`."""
-    kinds = evident_secrets(f"{name}\n{decode(content)}")
-    found = [f"may hold a secret ({', '.join(kinds)})"] if kinds else []
+def faults(name: str, content: bytes, root: Path) -> list[str]:
+    """What is wrong with a note or a sidecar, by the schema of the repository at `root`."""
     if name.endswith(layout.SIDECAR):
-        return [*found, *filter(None, [sidecar_fault(content)])]
-    if is_personal(content):
-        found.append("is marked personal")
+        return list(filter(None, [sidecar_fault(content)]))
+    found = ["is marked personal"] if is_personal(content) else []
     note = read_note(content)
     if note.problem:
         return [*found, str(note.problem)]

@@ -23,17 +23,16 @@ _PLANS = {
 @click.argument("id")
 @click.option("--dry-run", is_flag=True, help="Show what would leave, and stop.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first. Only a terminal is asked.")
-@click.option("--not-secret", is_flag=True, help="Go on past code that only looks like a secret.")
 @format_option("text", "json")
 @click.pass_obj
-def command(home: Home, id: str, dry_run: bool, yes: bool, not_secret: bool, format: str) -> None:
+def command(home: Home, id: str, dry_run: bool, yes: bool, format: str) -> None:
     """Give a copy of a note to your team.
 
     High confidence is pushed, low waits in `reflect review`, and anything else becomes a draft
     pull request. The copy has no local paths, and a secret stops it.
     """
     with writable(home) as memory:
-        parcel = sharing.prepare(memory, id, not_secret=not_secret)
+        parcel = sharing.prepare(memory, id)
         route = sharing.route_of(home, parcel)
         files = {path: decode(data) for path, data in parcel.files.items()}
         facts = {"id": parcel.note.id, "confidence": parcel.tier, "route": route, "files": files}

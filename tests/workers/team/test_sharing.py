@@ -94,9 +94,9 @@ def test_with_no_team_a_note_waits_for_review(user):
     ],
 )
 def test_what_must_not_leave_stops_the_share(user, fields, cause):
-    note(user, **fields)
+    note(user, not_secret=True, **fields)
 
-    result = user.run("share", "pnpm", "--not-secret", code=1)
+    result = user.run("share", "pnpm", code=1)
 
     assert cause in result.stderr.splitlines()[-1]
     assert TOKEN not in result.output
@@ -110,10 +110,12 @@ def test_a_secret_in_the_sidecar_stops_it_too(founder, remote):
 
 
 def test_code_that_looks_like_a_secret_needs_a_word_from_its_author(user):
-    note(user, body="Pass `client_secret: clientSecret` along.")
+    body = "Pass `client_secret: clientSecret` along."
+    note(user, body=body)
+    assert "`not_secret: true`" in user.json("share", "pnpm", code=1)["error"]
 
-    assert "--not-secret" in user.json("share", "pnpm", code=1)["error"]
-    user.run("share", "pnpm", "--not-secret")
+    note(user, body=body, not_secret=True)
+    user.run("share", "pnpm")
 
 
 def test_local_paths_are_stripped(founder, remote):
