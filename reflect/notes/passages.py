@@ -2,6 +2,7 @@
 
 import textwrap
 
+from reflect.files import digest
 from reflect.notes.note import Note
 
 PASSAGE_CHARACTERS = 700
@@ -25,3 +26,8 @@ def passages(note: Note) -> list[str]:
                 packed.append("")
             packed[-1] = f"{packed[-1]} {piece}".strip()
     return [f"{note.title[:200]}\n{text}" for text in packed]
+
+
+def passage_hash(text: str) -> str:
+    """The name under which a passage's vector is cached."""
+    return digest(text.encode())[:32]

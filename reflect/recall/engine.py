@@ -1,26 +1,93 @@
 """The way into recall. Without a model it needs the standard library alone."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
+from reflect.events.database import has_table
 from reflect.home import Home
-from reflect.models.embedder import Embedder
-from reflect.recall import gate, ranking
-from reflect.recall.query import Hit, Query
+from reflect.projections.catalog import Catalog, reading
+from reflect.recall import gate, scoring
+from reflect.recall.keywords import Keywords
+from reflect.recall.query import MOST_CHARACTERS, Hit, Query
+from reflect.recall.ranking import Pool, Ranked, rank
+from reflect.recall.tail import unsettled
+from reflect.text import well_formed
+
+if TYPE_CHECKING:
+    from reflect.models.embedder import Embedder
+
+_GRAPH_SEEDS = 30
 
 
 class Engine:
     """Answers from the read models as they stand at each call. For one thread at a time."""
 
-    def __init__(self, home: Home, model: Embedder | None = None) -> None:
-        self.home, self.model = home, model
+    def __init__(self, home: Home, model: "Embedder | None" = None) -> None:
+        self.home, self._meanings = home, None
+        if model:
+            from reflect.recall.meaning import Meanings
+
+            self._meanings = Meanings(home, model)
 
     def warm(self) -> None:
         """Load now what the first query would."""
+        with reading(self.home) as notes:
+            if self._meanings and _is_indexed(notes):
+                self._meanings.refresh(notes.db)
 
     def search(self, query: Query, now: datetime) -> list[Hit]:
         """The best notes of every project, best first."""
-        return ranking.search(self.home, query, now, self.model)
+        with reading(self.home) as notes:
+            return self.search_in(notes, query, now)
+
+    def search_in(self, notes: Catalog, query: Query, now: datetime) -> list[Hit]:
+        """The same among other read models, such as those of an earlier time."""
+        if query.mode == "naive" or not _is_indexed(notes):
+            ranked = self.ranked(notes, query, now)
+            as_for_a_hook = query._replace(include_retired=False)
+            return _hits(ranked, as_for_a_hook, now)[: query.limit]
+        from reflect.recall.graph.modes import rerank  # brings in networkx
+
+        wider = query._replace(mode="naive", limit=max(query.limit, _GRAPH_SEEDS))
+        seeds = self.search_in(notes, wider, now)
+        verdicts = {hit.note.key: hit.withheld for hit in seeds}
+        return [
+            hit._replace(withheld=verdicts.get(hit.note.key, "only the graph leads to it"))
+            for hit in rerank(notes, query, seeds, Pool(notes.db, query, now).all())
+        ]
 
     def judge(self, query: Query, now: datetime) -> list[Hit]:
-        """The best notes for the asking project, each with the reason if it is withheld."""
-        return gate.judge(self.home, query, now, self.model)
+        """The best notes for the asking project: those to inject, then those withheld."""
+        with reading(self.home) as notes:
+            ranked = self.ranked(notes, query, now, scoped=True)
+            waiting = unsettled(self.home, notes) if ranked else set()
+        hits = _hits([one for one in ranked if one.note.key not in waiting], query, now)
+        return sorted(hits, key=lambda hit: bool(hit.withheld))[: query.limit]
+
+    def ranked(
+        self, notes: Catalog, query: Query, now: datetime, *, scoped: bool = False
+    ) -> list[Ranked]:
+        """The shortlist with all that is known of each note, before the gate and the limit."""
+        if not _is_indexed(notes):
+            return []
+        query = query._replace(text=well_formed(query.text[:MOST_CHARACTERS]))
+        keywords, pool = Keywords(notes.db, query.text), Pool(notes.db, query, now, scoped=scoped)
+        if keywords.is_empty or not pool.size:
+            return []
+        nearness = None
+        if self._meanings:
+            self._meanings.refresh(notes.db)
+            nearness = self._meanings.nearness(query.text)
+        return rank(notes, pool, query, now, keywords, nearness)
+
+
+def _is_indexed(notes: Catalog) -> bool:
+    return has_table(notes.db, "search_notes")
+
+
+def _hits(ranked: list[Ranked], query: Query, now: datetime) -> list[Hit]:
+    return [
+        Hit(one.note, scoring.score(one.total), one.points | one.boosts, reason)
+        for one, reason in zip(ranked, gate.objections(ranked, query, now), strict=True)
+        if one.note.key not in query.exclude
+    ]

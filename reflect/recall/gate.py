@@ -1,34 +1,48 @@
-"""Decide which of the best notes are good enough to interrupt with."""
+"""Decide which of the ranked notes are good enough to interrupt with."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
-from reflect.home import Home
-from reflect.models.embedder import Embedder
-from reflect.notes.terms import terms
-from reflect.projections.catalog import Catalog, reading
-from reflect.recall.query import MOST_CHARACTERS, Hit, Query
-from reflect.recall.ranking import rank
+from reflect.recall.query import Query
+from reflect.recall.ranking import Ranked
 
-_ENOUGH_COSINE = 0.45
-_ENOUGH_COVERAGE = 0.25
+_CLOSE = 3.0  # points behind the best note, within which another is as likely to be the one
+_SEEN_BEFORE = 4.0  # phrases in common with an error: about one rare pair of words
 
 
-def judge(home: Home, query: Query, now: datetime, model: Embedder | None = None) -> list[Hit]:
-    """The best notes for the asking project, each with the reason if it is withheld."""
-    with reading(home) as notes:
-        words = terms(query.text[:MOST_CHARACTERS])
-        return [
-            hit._replace(withheld=_objection(notes, hit, words))
-            for hit in rank(home, notes, query, now, model, scoped=True)
-        ]
+def objections(ranked: Sequence[Ranked], query: Query, now: datetime) -> list[str]:
+    """For each note, why it should not be injected, or ""."""
+    barred = [_barred(one, query, now) for one in ranked]
+    allowed = [one for one, reason in zip(ranked, barred, strict=True) if not reason]
+    best = max(allowed, key=_strength, default=None)
+    return [
+        reason or _too_weak(one, best or one) for one, reason in zip(ranked, barred, strict=True)
+    ]
 
 
-def _objection(notes: Catalog, hit: Hit, words: list[str]) -> str:
-    match = "SELECT 1 FROM search_text WHERE rowid = ? AND search_text MATCH ?"
-    shared = sum(
-        bool(notes.db.execute(match, [hit.note.number, f'{{title summary}}: "{word}"']).fetchall())
-        for word in words
-    )
-    if hit.parts.get("passage", 0) > _ENOUGH_COSINE or shared >= _ENOUGH_COVERAGE * len(words) > 0:
-        return ""
-    return f"its title and summary share {shared} of the query's {len(words)} words"
+def _barred(one: Ranked, query: Query, now: datetime) -> str:
+    note = one.note
+    if (status := note.status(now)) != "live" and not query.include_retired:
+        return f"it is {status}"
+    if note.only_in and note.only_in not in query.projects:
+        return f"it is only for {note.only_in}"
+    if one.repeats:
+        return f"it says the same as [{one.repeats}]"
+    if query.moment == "failure" and one.overlap.phrases < _SEEN_BEFORE:
+        return "it does not quote this error"
+    return ""
+
+
+def _too_weak(one: Ranked, best: Ranked) -> str:
+    """Once the best note passes, its close rivals go with it. So does one on another topic."""
+    strength, lead = _strength(one), _strength(best)
+    close = strength > lead - _CLOSE
+    if lead <= 0 or (strength <= 0 and not (close and one.overlap.topics)):
+        return f"it is {-strength:.1f} points short of the bar"
+    if not close and one.overlap.topics <= best.overlap.shared:
+        return f"[{best.note.id}] fits far better"
+    return ""
+
+
+def _strength(one: Ranked) -> float:
+    return sum(one.points.values())

@@ -1,91 +1,172 @@
-"""Rank notes by the sum of z-scores of keywords, best passage and mean passage."""
+"""Shortlist notes roughly by each arm, weigh the shortlist closely, and put it in order."""
 
+import json
+import sqlite3
+from collections.abc import Iterable
 from datetime import datetime
-from statistics import fmean, pstdev
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from reflect.clock import stamp
-from reflect.events.database import has_table
-from reflect.home import Home
-from reflect.models.embedder import Embedder
-from reflect.notes.terms import terms
-from reflect.projections.catalog import Catalog, reading
-from reflect.projections.vectors import read_vectors
-from reflect.recall.query import MOST_CHARACTERS, Hit, Query
+from reflect.projections.catalog import Catalog, StoredNote
+from reflect.recall import scoring
+from reflect.recall.keywords import Keywords, Overlap
+from reflect.recall.periods import Period, period_in
+from reflect.recall.query import Query
 
-Scores = dict[int, float]
+if TYPE_CHECKING:
+    from reflect.recall.meaning import Nearness
 
+_LONGLIST = 150
+_SHORTLIST = 24
+_FAVOURED = 10  # further places for the asking project's notes, and for those of a named period
+_KEYWORD_SHARE = 0.3  # in the shortlist's order, the best BM25 is worth this much cosine
 _RELATED = 0.25  # a cosine below this is noise
+_TOP = 3
+_ALIKE = 0.75  # the share of their words that near-duplicates have in common
+
+_ELIGIBLE = """(:retired OR retired = '' AND coalesce(expires > :now, 1)) AND weight >= :confidence
+    AND (NOT :scoped OR only_in = '' OR only_in IN (SELECT value FROM json_each(:projects)))"""
 
 
-def search(home: Home, query: Query, now: datetime, model: Embedder | None = None) -> list[Hit]:
-    """The best notes first. Without a model, keywords alone rank."""
-    with reading(home) as notes:
-        return rank(home, notes, query, now, model)
+class Ranked(NamedTuple):
+    note: StoredNote
+    overlap: Overlap
+    evidence: scoring.Evidence
+    points: dict[str, float]
+    boosts: dict[str, float]
+    repeats: str = ""  # the id of a better note that says the same
+
+    @property
+    def total(self) -> float:
+        return sum(self.points.values()) + sum(self.boosts.values())
+
+
+class Pool:
+    """The notes that a query's filters let through. They apply before any list is cut short."""
+
+    def __init__(
+        self, db: sqlite3.Connection, query: Query, now: datetime, *, scoped: bool = False
+    ) -> None:
+        self._db = db
+        self._values = {
+            "retired": query.include_retired,
+            "now": stamp(now),
+            "confidence": query.confidence,
+            "scoped": scoped,
+            "projects": json.dumps(query.projects),
+        }
+        self._barred = self._numbers(f"NOT ({_ELIGIBLE})")
+        self.size = db.execute("SELECT count(*) FROM search_notes").fetchone()[0] - len(
+            self._barred
+        )
+
+    def first(self, most: int, numbers: Iterable[int]) -> list[int]:
+        return list(islice((number for number in numbers if number not in self._barred), most))
+
+    def all(self) -> set[int]:
+        return self._numbers(_ELIGIBLE)
+
+    def own(self) -> set[int]:
+        return self._numbers("project IN (SELECT value FROM json_each(:projects))")
+
+    def during(self, period: Period) -> list[int]:
+        """The newest first."""
+        rows = self._db.execute("SELECT note, created FROM search_notes ORDER BY created DESC")
+        return [number for number, created in rows if period.holds(created)]
+
+    def _numbers(self, condition: str) -> set[int]:
+        query = f"SELECT json_group_array(note) FROM search_notes WHERE {condition}"
+        return set(json.loads(self._db.execute(query, self._values).fetchone()[0]))
 
 
 def rank(
-    home: Home,
     notes: Catalog,
+    pool: Pool,
     query: Query,
     now: datetime,
-    model: Embedder | None,
-    *,
-    scoped: bool = False,
-) -> list[Hit]:
-    if not has_table(notes.db, "search_text"):
-        return []
-    text = query.text[:MOST_CHARACTERS]
-    allowed = _allowed(notes, query, now, scoped)
-    arms = {"keywords": _keywords(notes, text)}
-    if model:
-        arms |= _vectors(home, notes, text, model)
-    related = {number for number, cosine in arms.get("passage", {}).items() if cosine > _RELATED}
-    fused = dict.fromkeys((arms["keywords"].keys() | related) & allowed, 0.0)
-    for scores in arms.values() if fused else ():
-        values = [scores.get(number, 0.0) for number in allowed]
-        mean, spread = fmean(values), pstdev(values) or 1.0
-        for number in fused:
-            fused[number] += (scores.get(number, 0.0) - mean) / spread
-    return [
-        Hit(note, fused[number], {arm: scores.get(number, 0.0) for arm, scores in arms.items()})
-        for number in sorted(fused, key=lambda number: -fused[number])[: query.limit]
-        for note in notes.where("number = ?", [number])
+    keywords: Keywords,
+    nearness: "Nearness | None",
+) -> list[Ranked]:
+    """The shortlisted notes that have anything to do with the query, best first."""
+    period = period_in(query.text, now.date())
+    numbers = _shortlist(pool, query, period, keywords.rough(), nearness)
+    overlaps = keywords.overlaps(numbers)
+    ranked = []
+    for note in notes.where("number IN (SELECT value FROM json_each(?))", [json.dumps(numbers)]):
+        overlap, cosine = overlaps[note.number], nearness.of(note.number) if nearness else None
+        found = scoring.evidence(overlap, cosine, pool.size)
+        weights = scoring.KEYWORDS_ALONE if cosine is None else scoring.WITH_MEANING
+        boosts = scoring.boosts(note, overlap, query, period, now)
+        if (
+            overlap.shared
+            or found.meaning > _RELATED
+            or (boosts["date"] and not keywords.has_topic)
+        ):
+            ranked.append(Ranked(note, overlap, found, scoring.points(found, weights), boosts))
+    # Ties go to the newer note, and then by name, so that every machine gives one order.
+    ranked.sort(key=lambda one: (one.total, one.note.created, one.note.file), reverse=True)
+    return _varied(ranked)
+
+
+def _shortlist(
+    pool: Pool,
+    query: Query,
+    period: Period | None,
+    bm25: dict[int, float],
+    nearness: "Nearness | None",
+) -> list[int]:
+    most = max(_SHORTLIST, 2 * query.limit)
+    order = list(bm25)
+    if nearness:
+        order = _blend(pool, max(most, _LONGLIST), bm25, nearness) + order
+    chosen = pool.first(most, dict.fromkeys(order))
+    if own := pool.own():
+        chosen += pool.first(_FAVOURED, (number for number in order if number in own))
+    if period:
+        then = dict.fromkeys(pool.during(period))
+        matching = dict.fromkeys(number for number in order if number in then)
+        chosen += pool.first(max(_FAVOURED, query.limit), matching | then)
+    return chosen
+
+
+def _blend(pool: Pool, most: int, bm25: dict[int, float], nearness: "Nearness") -> list[int]:
+    """The best of both arms, in one rough order."""
+    nearest = pool.first(most, nearness.nearest())
+    best_bm25 = next(iter(bm25.values()), 1.0)
+    best_cosine = (nearness.of(nearest[0]) if nearest else None) or 0.0
+
+    def worth(number: int) -> float:
+        share, cosine = bm25.get(number, 0) / best_bm25, nearness.of(number)
+        return _KEYWORD_SHARE * share + (share * best_cosine if cosine is None else cosine)
+
+    return sorted({*pool.first(most, bm25), *nearest}, key=worth, reverse=True)
+
+
+def _varied(ranked: list[Ranked]) -> list[Ranked]:
+    """Move near-duplicates of the best notes to just below the top three."""
+    top: list[tuple[Ranked, set[str]]] = []
+    repeats: list[Ranked] = []
+    for one in ranked:
+        if len(top) == _TOP:
+            break
+        words = set(one.overlap.text.split())
+        if original := next((o for o, its in top if _repeats(one, words, o, its)), None):
+            repeats.append(one._replace(repeats=original.note.id))
+        else:
+            top.append((one, words))
+    lowered = [
+        one._replace(boosts=one.boosts | {"duplicate": min(top[-1][0].total - one.total, 0)})
+        for one in repeats
     ]
+    return [*(one for one, _ in top), *lowered, *ranked[len(top) + len(repeats) :]]
 
 
-def _allowed(notes: Catalog, query: Query, now: datetime, scoped: bool) -> set[int]:
-    rows = notes.db.execute(
-        """SELECT number, key, only_in FROM notes
-           WHERE ? OR retired = '' AND coalesce(expires > ?, 1)""",
-        [query.include_retired, stamp(now)],
+def _repeats(one: Ranked, words: set[str], better: Ranked, its_words: set[str]) -> bool:
+    """Notes that differ in a word that was asked for, or in being ours, are not the same."""
+    return (
+        len(words & its_words) >= _ALIKE * len(words | its_words)
+        and one.overlap.shared <= better.overlap.shared
+        and one.boosts["project"] <= better.boosts["project"]
+        and one.boosts["date"] <= better.boosts["date"]
     )
-    return {
-        number
-        for number, key, only_in in rows
-        if key not in query.exclude and not (scoped and only_in and only_in not in query.projects)
-    }
-
-
-def _keywords(notes: Catalog, text: str) -> Scores:
-    if not (words := terms(text)):
-        return {}
-    ranked = "SELECT rowid, -bm25(search_text, 4, 2, 1) FROM search_text WHERE search_text MATCH ?"
-    return dict(notes.db.execute(ranked, [" OR ".join(f'"{word}"' for word in words)]))
-
-
-def _vectors(home: Home, notes: Catalog, text: str, model: Embedder) -> dict[str, Scores]:
-    import numpy as np
-
-    cache = read_vectors(home, model.name)
-    asked = model.embed([text])[0]
-    by_note: dict[int, list[bytes]] = {}
-    for number, hash in notes.db.execute("SELECT note, hash FROM passages"):
-        if hash in cache:
-            by_note.setdefault(number, []).append(cache[hash])
-    best, whole = {}, {}
-    for number, blobs in by_note.items():
-        matrix = np.frombuffer(b"".join(blobs), dtype=np.float32).reshape(len(blobs), -1)
-        centre = matrix.mean(axis=0)
-        best[number] = float((matrix @ asked).max())
-        whole[number] = float(centre @ asked / np.linalg.norm(centre))
-    return {"passage": best, "whole": whole}

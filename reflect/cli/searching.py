@@ -1,0 +1,103 @@
+"""Where `reflect search` looks: in the notes of now, of an earlier time, or on the server."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
+
+from reflect.cli.opening import writable
+from reflect.cli.output import warn
+from reflect.daemon import client
+from reflect.errors import Unavailable
+from reflect.home import Home
+from reflect.models.embedder import model_name, require_embedder
+from reflect.projections.catalog import Catalog, reading
+from reflect.recall.query import Hit, Query
+from reflect.secrets import mask
+from reflect.text import decode
+from reflect.workers.freshness import freshen
+
+if TYPE_CHECKING:
+    from reflect.models.embedder import Embedder
+
+RERANKED = 10
+_RERANKED_CHARACTERS = 2000
+
+
+class Found(NamedTuple):
+    notes: list[tuple[Hit, str]]  # each with its masked text
+    at: datetime  # the time for which the answer holds
+    preamble: str = ""  # what a graph mode says of the way there
+
+
+def in_present(home: Home, query: Query, now: datetime) -> Found:
+    freshen(home, warn)
+    if query.mode != "naive":  # the graph is slow to load, and would hold up the hooks' daemon
+        with reading(home) as notes:
+            return _in_process(home, notes, query, now)
+    hits = client.search(home, query, now, warn)
+    with reading(home) as notes:
+        return Found(_with_texts(notes, hits), now)
+
+
+def in_past(home: Home, query: Query, when: str) -> Found:
+    from reflect.workers.past import notes_as_of
+
+    freshen(home, warn)
+    with writable(home) as memory, notes_as_of(memory, when) as (notes, then):
+        return _in_process(home, notes, query, then)
+
+
+def on_server(home: Home, query: Query, now: datetime) -> Found:
+    from reflect.workers.sync.search import search_shared
+
+    found = search_shared(home, query, now, _model(home, fetch=True))
+    return Found([(hit, mask(decode(content))) for hit, content in found], now)
+
+
+def reranked(home: Home, query: Query, found: Found) -> Found:
+    """Blend the cross-encoder into the order of the best ten. Alone, it orders them worse."""
+    from reflect.models.served import rerank
+
+    best, others = found.notes[:RERANKED], found.notes[RERANKED:]
+    texts = [f"{mask(hit.note.title)}\n{text[:_RERANKED_CHARACTERS]}" for hit, text in best]
+    logits = rerank(home, query.text, texts)
+    by_logit = sorted(range(len(best)), key=lambda place: -logits[place])
+    order = sorted(range(len(best)), key=lambda place: place + by_logit.index(place) / 1.5)
+    notes = [
+        # Each takes the score of its new place, so that scores still fall down the list.
+        (hit._replace(score=holder.score, parts=hit.parts | {"rerank": logits[place]}), text)
+        for place, (holder, _) in zip(order, best, strict=True)
+        for hit, text in [best[place]]
+    ]
+    return found._replace(notes=notes + others)
+
+
+def _in_process(home: Home, notes: Catalog, query: Query, now: datetime) -> Found:
+    from reflect.recall.engine import Engine
+    from reflect.recall.ranking import Pool
+
+    hits = Engine(home, _model(home)).search_in(notes, query, now)
+    preamble = ""
+    if hits and query.mode != "naive":
+        from reflect.recall.graph.modes import context
+
+        preamble = context(notes, query, hits, Pool(notes.db, query, now).all())
+    return Found(_with_texts(notes, hits), now, preamble)
+
+
+def _with_texts(notes: Catalog, hits: list[Hit]) -> list[tuple[Hit, str]]:
+    """A note that changed since it was found has its new text."""
+    heads = [(hit, notes.heads(hit.note.key)) for hit in hits]
+    return [(hit, mask(decode(own[0].content))) for hit, own in heads if own]
+
+
+def _model(home: Home, *, fetch: bool = False) -> "Embedder | None":
+    from reflect.models.served import ServedEmbedder
+
+    if (name := model_name(home)) is None:
+        return None
+    try:
+        require_embedder(name, fetch=fetch)
+    except Unavailable as error:
+        warn(f"{error}; searching by keywords only")
+        return None
+    return ServedEmbedder(home, name)

@@ -1,0 +1,147 @@
+"""What a note's wording shares with a query's."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Collection
+from functools import cache
+from itertools import pairwise
+from math import log, sqrt
+from typing import NamedTuple
+
+from reflect.notes.terms import STOP_WORDS, names, stems, terms, words
+from reflect.recall.everyday import EVERYDAY
+
+# Until there are notes enough to count from, these are assumed.
+_ASSUMED_NOTES = 40
+_ASSUMED_WORDS = 600  # in a note
+_EVERYDAY_SHARE = 0.25  # of notes that hold a given everyday word
+_OTHER_SHARE = 0.005
+_LEAST_RARITY = 2.0  # a subject stays a subject, however many notes are about it
+
+_SATURATION = 3
+_MOST_TERMS = 150
+_FEW_WORDS = 4
+_MOST_POSTINGS = 3000  # bounds the shortlist's cost at any size, by leaving out common words
+_FEWEST_TERMS = 3
+
+_HOLDERS = """SELECT value, (
+    SELECT count(*) FROM search_text WHERE search_text MATCH '"' || value || '"'
+) FROM json_each(?)"""
+_BM25 = """SELECT rowid, -bm25(search_text, 1.5, 0.5, 0.7, 0.35, 0.35) FROM search_text
+    WHERE search_text MATCH ? ORDER BY 2 DESC, rowid DESC"""
+_TEXTS = """SELECT note, words, title, summary, opening, rest, details
+    FROM search_notes CROSS JOIN search_text ON search_text.rowid = note
+    WHERE note IN (SELECT value FROM json_each(?))"""
+
+
+class Overlap(NamedTuple):
+    """Measures that mean the same in a knowledge base of any size."""
+
+    keywords: float  # BM25F, with its strongest word halved: one word alone is often chance
+    coverage: float  # how much of the query the note holds anywhere
+    phrases: float  # the query's identifiers and pairs of words that the note holds whole
+    subject: float  # the share of the note's title that the query mentions
+    words: int  # the note's length
+    exact: bool  # the note holds the whole query, word for word
+    shared: frozenset[str]  # the query's stems that the note holds
+    topics: frozenset[str]  # those in its title or summary that are not everyday words
+    text: str  # the note's stems, without its details
+
+
+class Keywords:
+    """One query's words, each weighted by how rare it is among the notes."""
+
+    def __init__(self, db: sqlite3.Connection, text: str) -> None:
+        self._db = db
+        typed = words(text)
+        self._phrase = stems(typed)
+        self._terms = list(dict.fromkeys(stems(terms(text))))
+        self._names = [n for n in dict.fromkeys(stems(names(text))) if n not in self._terms]
+        count, total = db.execute("SELECT count(*), total(words) FROM search_notes").fetchone()
+        self._usual = (total + _ASSUMED_NOTES * _ASSUMED_WORDS) / (count + _ASSUMED_NOTES)
+        self._holders: dict[str, int] = dict(
+            db.execute(_HOLDERS, [json.dumps([*self._terms, *self._names])])
+        )
+        self._rarity = {term: _rarity(term, held, count) for term, held in self._holders.items()}
+        self._mass = sum(self._rarity[term] for term in self._terms)
+        self._pairs = {
+            (one, two): min(self._rarity.get(stem, 1.0) for stem in (one, two))
+            for (one, two), spelled in zip(pairwise(self._phrase), pairwise(typed), strict=True)
+            if len(typed) <= _FEW_WORDS or STOP_WORDS.isdisjoint(spelled)
+        }
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._terms
+
+    @property
+    def has_topic(self) -> bool:
+        """False for a query of everyday words alone, such as `ok, try again`."""
+        return not _everyday().issuperset(self._terms)
+
+    def rough(self) -> dict[int, float]:
+        """The notes that hold the rarer words, best first by SQLite's BM25."""
+        chosen: list[str] = []
+        postings = 0
+        for term in sorted(filter(self._holders.get, self._holders), key=self._holders.__getitem__):
+            postings += self._holders[term]
+            if postings > _MOST_POSTINGS and len(chosen) >= _FEWEST_TERMS:
+                break
+            chosen.append(f'"{term}"')
+        return dict(self._db.execute(_BM25, [" OR ".join(chosen[:_MOST_TERMS])])) if chosen else {}
+
+    def overlaps(self, numbers: Collection[int]) -> dict[int, Overlap]:
+        rows = self._db.execute(_TEXTS, [json.dumps(list(numbers))])
+        return {number: self._overlap(*columns) for number, *columns in rows}
+
+    def _overlap(
+        self, length: int, title: str, summary: str, opening: str, rest: str, details: str
+    ) -> Overlap:
+        text = f" {title} | {summary} | {opening} {rest} "
+        whole = f"{text}| {details} "
+        in_title, in_summary = self._count(title), self._count(summary)
+        in_opening, anywhere = self._count(opening), self._count(whole)
+        dilution = (length + 30) / self._usual
+        strength = {}
+        for term, times in anywhere.items():
+            often = 3 * in_title[term] + in_summary[term] + in_opening[term] + times / dilution
+            strength[term] = self._rarity[term] * often / (often + _SATURATION)
+        identifiers = sum(strength.pop(name, 0) for name in self._names)
+        pairs = sum(
+            rarity
+            for (one, two), rarity in self._pairs.items()
+            if (one in anywhere or two in anywhere) and f" {one} {two} " in whole
+        )
+        return Overlap(
+            keywords=sum(strength.values()) - max(strength.values(), default=0) / 2,
+            coverage=sum(self._rarity[term] for term in strength) / sqrt(self._mass),
+            phrases=identifiers + pairs,
+            subject=_weight(in_title) / (_weight(title.split()) + 1),
+            words=length,
+            exact=f" {' '.join(self._phrase)} " in whole,
+            shared=frozenset(anywhere),
+            topics=frozenset(in_title | in_summary) - _everyday(),
+            text=text,
+        )
+
+    def _count(self, text: str) -> Counter[str]:
+        return Counter(filter(self._rarity.__contains__, text.split()))
+
+
+def _rarity(term: str, holders: int, notes: int) -> float:
+    """Inverse document frequency, drawn toward what is assumed of such a word."""
+    everyday = term in _everyday()
+    assumed = _ASSUMED_NOTES * (_EVERYDAY_SHARE if everyday else _OTHER_SHARE)
+    rarity = -log((holders + assumed) / (notes + _ASSUMED_NOTES))
+    return rarity if everyday else max(rarity, _LEAST_RARITY)
+
+
+def _weight(found: Collection[str]) -> float:
+    """How much some stems say. An everyday word counts for a quarter."""
+    return sum(0.25 if stem in _everyday() else 1 for stem in set(found))
+
+
+@cache
+def _everyday() -> frozenset[str]:
+    return frozenset([*stems([*EVERYDAY.split(), *STOP_WORDS]), *map(str, range(100))])

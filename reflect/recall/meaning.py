@@ -1,0 +1,115 @@
+"""How near each note's best passage is to a query, from vectors held in memory."""
+
+import json
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reflect.events.database import connect_to_read
+from reflect.home import Home
+from reflect.models.embedder import BUILT_IN, Embedder
+
+Slots = NDArray[np.int32]
+
+_BLOCK = 4096
+_UNRELATED = (
+    "Water the tomatoes twice a week in summer.",
+    "The compiler rejects this generic type.",
+    "Who won the cup final?",
+    "Invoices are due within thirty days.",
+    "Restart the proxy after renewing its certificate.",
+)
+_NEW_VECTORS = "SELECT rowid, hash, vector FROM vectors WHERE +model = ? AND rowid > ? ORDER BY 1"
+_PASSAGES = "SELECT note, hash FROM passages WHERE note IN (SELECT value FROM json_each(?))"
+
+
+class Nearness:
+    """One query's cosines. A note that still lacks a vector has none."""
+
+    def __init__(self, numbers: NDArray[np.int64], cosines: NDArray[np.floating]) -> None:
+        known = ~np.isnan(cosines)
+        self._numbers, self._cosines = numbers[known], cosines[known]
+
+    def of(self, number: int) -> float | None:
+        at = self._numbers.searchsorted(number)
+        found = at < len(self._numbers) and self._numbers[at] == number
+        return float(self._cosines[at]) if found else None
+
+    def nearest(self) -> Iterable[int]:
+        return map(int, self._numbers[np.argsort(-self._cosines, kind="stable")])
+
+
+class Meanings:
+    """Each distinct passage has a slot. A refresh reads only the notes and vectors that are new."""
+
+    def __init__(self, home: Home, model: Embedder) -> None:
+        self._home, self._model = home, model
+        self._slots: dict[str, int] = {}
+        self._blocks: list[tuple[Slots, NDArray[np.float32]]] = []
+        self._last_vector = (0, "")
+        self._checkpoint: object = None
+        self._notes: dict[int, tuple[str, list[int]]] = {}  # each one's revision and slots
+        self._lay_out()
+
+    def refresh(self, db: sqlite3.Connection) -> None:
+        self._read_notes(db)
+        with suppress(sqlite3.DatabaseError):  # the next embedding run mends the cache
+            if cache := connect_to_read(self._home.vectors):
+                with closing(cache):
+                    self._read_vectors(cache)
+
+    def nearness(self, text: str) -> Nearness | None:
+        if not self._blocks or not self._notes:
+            return None
+        asked = self._model.embed([text])[0]
+        cosines = np.full(len(self._slots), np.nan, np.float32)
+        for slots, vectors in self._blocks:
+            cosines[slots] = vectors @ asked
+        best = np.maximum.reduceat(cosines[self._in_order], self._starts)
+        return Nearness(self._numbers, (best - self._chance) / (1 - self._chance))
+
+    @cached_property
+    def _chance(self) -> float:
+        """Some models give unrelated texts a cosine of 0.7; the weights expect one near 0."""
+        if self._model.name == BUILT_IN:
+            return 0.0
+        vectors = self._model.embed(_UNRELATED)
+        return min(float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean()), 0.95)
+
+    def _read_notes(self, db: sqlite3.Connection) -> None:
+        checkpoint = db.execute("SELECT event FROM checkpoints WHERE name = 'search'").fetchone()
+        if checkpoint == self._checkpoint:
+            return
+        heads = dict(db.execute("SELECT note, head FROM search_notes"))
+        kept = {n: known for n, known in self._notes.items() if heads.get(n) == known[0]}
+        if not len(kept) == len(heads) == len(self._notes):
+            for number, hash in db.execute(_PASSAGES, [json.dumps([*heads.keys() - kept.keys()])]):
+                kept.setdefault(number, (heads[number], []))[1].append(self._slot(hash))
+            self._notes = kept
+            self._lay_out()
+        self._checkpoint = checkpoint
+
+    def _lay_out(self) -> None:
+        numbers = sorted(self._notes)
+        slots = [self._notes[number][1] for number in numbers]
+        self._numbers = np.array(numbers, np.int64)
+        self._in_order = np.array([slot for own in slots for slot in own], np.int32)
+        self._starts = np.cumsum([0, *map(len, slots)])[:-1]
+
+    def _read_vectors(self, cache: sqlite3.Connection) -> None:
+        row, hash = self._last_vector
+        if cache.execute("SELECT hash FROM vectors WHERE rowid = ?", [row]).fetchone() != (hash,):
+            self._blocks, row = [], 0  # the cache was pruned or made anew
+        rows = cache.execute(_NEW_VECTORS, [self._model.name, row])
+        while block := rows.fetchmany(_BLOCK):
+            slots = np.array([self._slot(hash) for _, hash, _ in block], np.int32)
+            vectors = np.frombuffer(b"".join(vector for *_, vector in block), np.float32)
+            self._blocks.append((slots, vectors.reshape(len(block), -1)))
+            self._last_vector = block[-1][:2]
+
+    def _slot(self, hash: str) -> int:
+        return self._slots.setdefault(hash, len(self._slots))

@@ -1,0 +1,70 @@
+"""Turn evidence into points. A note whose evidence sums to more than 0 is worth injecting.
+
+The points are log-odds, so a note that has no vectors yet is ranked fairly among those that do.
+"""
+
+from datetime import datetime
+from math import log
+from typing import NamedTuple
+
+from reflect.clock import parse_time
+from reflect.projections.catalog import StoredNote
+from reflect.recall.keywords import Overlap
+from reflect.recall.periods import Period
+from reflect.recall.query import Query
+
+
+class Evidence(NamedTuple):
+    """What is known of one note for one query; or the points that a unit of each is worth."""
+
+    keywords: float
+    coverage: float
+    phrases: float
+    subject: float
+    meaning: float  # the cosine of its best passage
+    length: float  # a long note resembles more queries by chance
+    rivals: float  # and so does the best of many notes
+    base: float
+
+
+# From tests/bench/fit_weights.py.
+WITH_MEANING = Evidence(0.35, 0.95, 0.18, 0.0, 16.0, -1.4, -0.3, -2.2)
+KEYWORDS_ALONE = Evidence(0.6, 1.3, 0.2, 4.0, 0.0, -1.2, -0.3, -1.0)
+
+_SHORT, _LONG = 20, 1500  # words, past which length makes no more difference
+_RECENT_DAYS = 90
+
+
+def evidence(overlap: Overlap, cosine: float | None, notes: int) -> Evidence:
+    length = log(min(max(overlap.words, _SHORT), _LONG))
+    words = (overlap.keywords, overlap.coverage, overlap.phrases, overlap.subject)
+    return Evidence(*words, cosine or 0.0, length, log(notes), 1.0)
+
+
+def points(found: Evidence, weights: Evidence) -> dict[str, float]:
+    """Each arm's points. `prior` is what the note starts from, before any word is compared."""
+    parts = dict(zip(Evidence._fields, map(float.__mul__, weights, found), strict=True))
+    prior = parts.pop("length") + parts.pop("rivals") + parts.pop("base")
+    return parts | {"prior": prior}
+
+
+def boosts(
+    note: StoredNote, overlap: Overlap, query: Query, period: Period | None, now: datetime
+) -> dict[str, float]:
+    """Bounded points that order notes, but never get one through the gate."""
+    age = max((now - (parse_time(note.created) or now)).days, 0)
+    tagged = {tag.casefold() for tag in note.tags} & {tag.casefold() for tag in query.tags}
+    return {
+        # Someone who types one name wants the notes that hold it.
+        "exact": overlap.exact * (8.0 if len(query.text.split()) == 1 else 2.0),
+        "date": 3.0 * bool(period and period.holds(note.created)),
+        "project": 1.0 * (note.project in query.projects),
+        "tags": 1.0 * bool(tagged),
+        "confidence": note.weight - 0.6,
+        "recency": 0.3 * _RECENT_DAYS / (_RECENT_DAYS + age),
+    }
+
+
+def score(total: float) -> float:
+    """Points as a number from 0 to 1, where 0.5 is about the gate's bar."""
+    return 0.5 + total / (2 * (abs(total) + 4))
