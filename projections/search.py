@@ -1,20 +1,27 @@
 """The keyword index, and the passages whose vectors the cache holds."""
 
 import re
+from itertools import chain, islice
 
+from reflect.events.envelope import Event
+from reflect.events.payload import Payload
+from reflect.events.types.notes import NoteRevision
+from reflect.files import digest
 from reflect.notes.passages import passage_hash, passages, summary
 from reflect.notes.terms import names, stems, words
-from reflect.projections.catalog import Catalog, StoredNote
+from reflect.projections.catalog import Catalog, Revision, StoredNote
 from reflect.projections.notes import NoteFollower
 
 _OPENING_WORDS = 170
 # Frontmatter keys, and the fields that every note has, say nothing of this note's subject.
 _BOILERPLATE = r"(?m)^(?:(?:confidence|confidence_num|scope):.*|[\w-]{1,40}:(?=\s))"
+_INSERT = """INSERT INTO search_text (rowid, title, summary, opening, rest, details)
+    VALUES (?, ?, ?, ?, ?, ?)"""
 
 
 class Search(NoteFollower):
     name = "search"
-    version = 2
+    version = 3
     tables = ("search_text", "search_notes", "passages")
     schema = """
     -- Stems, parted by spaces. `details` is the file's name, its frontmatter and its identifiers.
@@ -24,39 +31,51 @@ class Search(NoteFollower):
     -- What every query scans, kept narrow. `words` is the note's length.
     CREATE TABLE search_notes (
         note INTEGER PRIMARY KEY, words INTEGER, retired TEXT, expires TEXT, only_in TEXT,
-        project TEXT, weight REAL, created TEXT, head TEXT
+        project TEXT, weight REAL, created TEXT, text_hash TEXT
     );
     CREATE INDEX search_notes_project ON search_notes (project);
     CREATE TABLE passages (note INTEGER, ordinal INTEGER, hash TEXT, text TEXT);
     CREATE INDEX passages_note ON passages (note, ordinal, hash);
     """
 
+    def apply(self, event: Event, payload: Payload) -> None:
+        """Many revisions only move a note or change its sidecar, and its words can stay."""
+        stored = Catalog(self.db).get(payload.key) if isinstance(payload, NoteRevision) else None
+        known = "SELECT words FROM search_notes WHERE note = ? AND text_hash = ?"
+        if stored and stored.place != "removed":
+            text_hash = _text_hash(Catalog(self.db).revision(stored))
+            if row := self.db.execute(known, [stored.number, text_hash]).fetchone():
+                self._describe(stored, row[0], text_hash)
+                return
+        super().apply(event, payload)
+
     def forget(self, number: int) -> None:
-        self.db.execute("DELETE FROM search_text WHERE rowid = ?", [number])
-        self.db.execute("DELETE FROM search_notes WHERE note = ?", [number])
-        self.db.execute("DELETE FROM passages WHERE note = ?", [number])
+        # Deleting from FTS5 flushes its buffer even when there is no such row.
+        if self.db.execute("DELETE FROM search_notes WHERE note = ?", [number]).rowcount:
+            self.db.execute("DELETE FROM search_text WHERE rowid = ?", [number])
+            self.db.execute("DELETE FROM passages WHERE note = ?", [number])
 
     def index(self, stored: StoredNote) -> None:
-        note = Catalog(self.db).revision(stored).note
+        revision = Catalog(self.db).revision(stored)
+        note = revision.note
         title, gist, body = words(note.title), words(summary(note)), words(note.body)
         header = f"{stored.stem}\n{re.sub(_BOILERPLATE, '', note.header)}"
-        columns = {
-            "title": title,
-            "summary": gist,
-            "opening": body[:_OPENING_WORDS],
-            "rest": body[_OPENING_WORDS:],
-            "details": words(header) + names(f"{header}\n{note.body}"),
-        }
-        text = {column: " ".join(stems(found)) for column, found in columns.items()}
-        self.insert("search_text", rowid=stored.number, **text)
-        filters = ("retired", "expires", "only_in", "project", "weight", "created", "head")
-        self.insert(
-            "search_notes",
-            note=stored.number,
-            words=len(title) + len(gist) + len(body),
-            **{name: getattr(stored, name) for name in filters},
-        )
+        details = words(header) + names(f"{header}\n{note.body}")
+        columns = (title, gist, body[:_OPENING_WORDS], body[_OPENING_WORDS:], details)
+        stemmed = iter(stems([*chain(*columns)]))  # at once, as each call may start the stemmer
+        texts = [" ".join(islice(stemmed, len(found))) for found in columns]
+        self.db.execute(_INSERT, [stored.number, *texts])
+        self._describe(stored, len(title) + len(gist) + len(body), _text_hash(revision))
         self.db.executemany(
             "INSERT INTO passages VALUES (?, ?, ?, ?)",
             [(stored.number, n, passage_hash(text), text) for n, text in enumerate(passages(note))],
         )
+
+    def _describe(self, stored: StoredNote, length: int, text_hash: str) -> None:
+        filters = ("retired", "expires", "only_in", "project", "weight", "created")
+        copied = {name: getattr(stored, name) for name in filters}
+        self.insert("search_notes", note=stored.number, words=length, text_hash=text_hash, **copied)
+
+
+def _text_hash(revision: Revision) -> str:
+    return digest(revision.file.encode() + b"/" + revision.content)[:16]

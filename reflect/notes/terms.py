@@ -21,8 +21,8 @@ _UNSPACED = (
 )
 _INDIC_WORD = "[\u0900-\u0963\u0966-\u0dff]+"  # `\w` lacks their vowel signs
 _EMOJI = "[\U0001f300-\U0001faff]"
-_WORD = r"\b[cf](?:\+\+|#)|[^\W_]+"
-_HUMP = r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+_WORD = r"[^\W_]+(?:(?<=\b[cf])(?:\+\+|#))?"  # `c++` and `f#` are words
+_HUMP = r"[A-Z](?:(?<=[a-z].)|(?<=[A-Z].)(?=[a-z]{2}))"  # a capital that starts a new part
 _NAME = r"\b[^\W_]++(?:[-_.:]++[^\W_]++)++|\b[A-Za-z][a-z]*+[A-Z]\w*"
 _LONGEST_NAME = 60
 _MOST_REMEMBERED = 100_000
@@ -32,7 +32,7 @@ _stems: dict[str, str] = {}
 
 def words(text: str) -> list[str]:
     """Every word in order, without case or accents, and with `camelCase` taken apart."""
-    text = re.sub(_HUMP, " ", text)
+    text = re.sub(_HUMP, lambda capital: f" {capital[0]}", text)
     if text.isascii():
         return re.findall(_WORD, text.lower())
     text = _plain(text)

@@ -52,7 +52,7 @@ class Meanings:
         self._blocks: list[tuple[Slots, NDArray[np.float32]]] = []
         self._last_vector = (0, "")
         self._checkpoint: object = None
-        self._notes: dict[int, tuple[str, list[int]]] = {}  # each one's revision and slots
+        self._notes: dict[int, tuple[str, list[int]]] = {}  # each one's text hash and slots
         self._lay_out()
 
     def refresh(self, db: sqlite3.Connection) -> None:
@@ -84,11 +84,11 @@ class Meanings:
         checkpoint = db.execute("SELECT event FROM checkpoints WHERE name = 'search'").fetchone()
         if checkpoint == self._checkpoint:
             return
-        heads = dict(db.execute("SELECT note, head FROM search_notes"))
-        kept = {n: known for n, known in self._notes.items() if heads.get(n) == known[0]}
-        if not len(kept) == len(heads) == len(self._notes):
-            for number, hash in db.execute(_PASSAGES, [json.dumps([*heads.keys() - kept.keys()])]):
-                kept.setdefault(number, (heads[number], []))[1].append(self._slot(hash))
+        texts = dict(db.execute("SELECT note, text_hash FROM search_notes"))
+        kept = {n: known for n, known in self._notes.items() if texts.get(n) == known[0]}
+        if not len(kept) == len(texts) == len(self._notes):
+            for number, hash in db.execute(_PASSAGES, [json.dumps([*texts.keys() - kept.keys()])]):
+                kept.setdefault(number, (texts[number], []))[1].append(self._slot(hash))
             self._notes = kept
             self._lay_out()
         self._checkpoint = checkpoint

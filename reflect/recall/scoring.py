@@ -28,8 +28,8 @@ class Evidence(NamedTuple):
 
 
 # From tests/bench/fit_weights.py.
-WITH_MEANING = Evidence(0.35, 0.95, 0.18, 0.0, 16.0, -1.4, -0.3, -2.2)
-KEYWORDS_ALONE = Evidence(0.6, 1.3, 0.2, 4.0, 0.0, -1.2, -0.3, -1.0)
+WITH_MEANING = Evidence(0.27, 1.3, 0.11, 0.0, 14.82, -1.87, -0.51, 2.11)
+KEYWORDS_ALONE = Evidence(0.41, 1.92, 0.1, 4.85, 0.0, -1.81, -0.47, 3.94)
 
 _SHORT, _LONG = 20, 1500  # words, past which length makes no more difference
 _RECENT_DAYS = 90
