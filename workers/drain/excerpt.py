@@ -124,7 +124,9 @@ def _ranked(turn: Turn, marks: Marks) -> tuple[Rank, Turn]:
     """Typed turns come back masked and bounded. Most others are never kept, so they wait."""
     if not turn.typed:
         rank = Rank.STRUGGLE if marks.is_struggle(turn) else Rank.CONTEXT
-        return rank, _bounded(turn, marks) if len(turn.text) > _EXAMINED else turn
+        if len(turn.text) > _EXAMINED:  # masking all of it would take several times its size
+            turn = turn._replace(text=f"{mask(turn.text[: 2 * _MESSAGE])[:_OTHER_LENGTH]} {_GAP}")
+        return rank, turn
     text = without(marks.erased, mask(turn.text, _EXAMINED))
     short = _shortened(text) if len(text) > _MESSAGE else text
     teaches = turn.role == "refusal" or marks.signalled_at(text) or find_teachings(short)
