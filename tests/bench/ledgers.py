@@ -35,7 +35,9 @@ def run(home, *argv):
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{argv[1:]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return time.perf_counter() - start, usage.ru_maxrss / (
+        2**20 if sys.platform == "darwin" else 2**10
+    )
 
 
 def ratio(runs, action, base):

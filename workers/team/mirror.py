@@ -1,25 +1,36 @@
 """Bringing the team's notes into recall. They get no file in the personal knowledge base."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from reflect.errors import Conflict
 from reflect.events.payload import Payload
 from reflect.events.types.notes import NoteRemoved
 from reflect.events.types.team import NoteMirrored
 from reflect.notes import layout
+from reflect.notes.note import read_note
+from reflect.projections.catalog import StoredNote
 from reflect.workers.memory import Memory
-from reflect.workers.team.parcel import is_copy_of_own
+from reflect.workers.team.parcel import SUFFIX, pack
 
 
 def mirror(memory: Memory, clone: Path) -> None:
     """Record how the clone differs from what recall knows."""
     found = dict(_notes_in(memory, clone))
     with memory.editing():
+        own = defaultdict(list)
+        for note in memory.notes.live(memory.clock()):
+            own[note.stem[-SUFFIX:]].append(note)
         wanted = {
             layout.TEAM + next(layout.note_keys(file)): state
             for file, state in found.items()
-            if not is_copy_of_own(memory, file, state["content"])
+            if not any(
+                _is_shared_as(memory, note, file, state["content"])
+                for note in own[layout.stem_of(file)[-SUFFIX:]]
+            )
         }
         known = {note.key: note for note in memory.notes.in_place("team")}
         events: list[Payload] = [
@@ -36,6 +47,17 @@ def mirror(memory: Memory, clone: Path) -> None:
                     )
                 )
         memory.append(*events)
+
+
+def _is_shared_as(memory: Memory, note: StoredNote, file: str, content: bytes) -> bool:
+    """Whether the team's note says just what one of ours does, which recall should not repeat."""
+    if note.file != file and "/" not in note.title and "\\" not in note.title:
+        return False  # only a path in the title changes the name
+    with suppress(Conflict):
+        if shared := pack(memory, note).files.get(f"documents/{file}"):
+            ours, theirs = read_note(shared), read_note(content)
+            return (ours.key_insight, ours.body) == (theirs.key_insight, theirs.body)
+    return False
 
 
 def _notes_in(memory: Memory, clone: Path) -> Iterator[tuple[str, dict[str, Any]]]:

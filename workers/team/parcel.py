@@ -1,13 +1,12 @@
 """A note as it would leave for the team: fitted to the schema, and without local paths."""
 
 import re
-from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from reflect.errors import Conflict
 from reflect.notes import frontmatter
 from reflect.notes.checks import sidecar_fault
-from reflect.notes.layout import ascii_slug, sidecar_names, stem_of
+from reflect.notes.layout import ascii_slug, note_id, sidecar_names
 from reflect.notes.note import Note, read_note
 from reflect.notes.privacy import is_personal
 from reflect.projections.catalog import StoredNote
@@ -17,6 +16,7 @@ from reflect.workers.team.validation import violations
 
 Tier = Literal["high", "medium", "low"]
 
+SUFFIX = 6  # the characters that end a stem, which the copy always keeps
 _TIERS: dict[str, Tier] = {"high": "high", "h": "high", "low": "low", "l": "low"}
 # They point at files and sessions that only this machine has.
 _LOCAL_KEYS = ("source_path", "session_id", "transcript_path", "cwd", "source_episodes")
@@ -63,11 +63,14 @@ def pack(memory: Memory, stored: StoredNote) -> Parcel:
     content = _without_local_keys(head.note, decode(head.content).encode())
     content = _without_paths(decode(content), places).encode()
     content = _conforming(content, stored, tier)
-    files = {f"documents/{head.file}": content}
+    title, file = read_note(content).title, head.file
+    if title != head.note.title and file.startswith(note_id(head.note.title, "")[:-SUFFIX]):
+        file = note_id(title, "")[:-SUFFIX] + stored.stem[-SUFFIX:] + ".md"  # it spelled a path
+    files = {f"documents/{file}": content}
     if head.sidecar and not sidecar_fault(head.sidecar):
         sidecar = _without_paths(decode(head.sidecar), places).encode()
-        files[f"documents/{sidecar_names(head.file)[0]}"] = sidecar
-    return Parcel(stored, tier, read_note(content).title, files)
+        files[f"documents/{sidecar_names(file)[0]}"] = sidecar
+    return Parcel(stored, tier, title, files)
 
 
 def _without_local_keys(note: Note, content: bytes) -> bytes:
@@ -101,13 +104,3 @@ def _conforming(content: bytes, stored: StoredNote, tier: Tier) -> bytes:
     changes: dict[str, object] = {key: lists.get(key, note.text(key)) or None for key in refused}
     changes |= {key: value for key, value in required.items() if note.fields.get(key) != value}
     return frontmatter.set_fields(content, changes) if changes else content
-
-
-def is_copy_of_own(memory: Memory, file: str, content: bytes) -> bool:
-    """Whether a team note is a live note here as it was shared, which recall should not repeat."""
-    for stored in memory.notes.where("stem = ? AND file = ?", [stem_of(file), file]):
-        with suppress(Conflict):
-            theirs = read_note(content)
-            ours = read_note(pack(memory, stored).files[f"documents/{file}"])
-            return (ours.key_insight, ours.body) == (theirs.key_insight, theirs.body)
-    return False

@@ -141,6 +141,15 @@ def test_local_paths_are_stripped(founder, remote):
     assert "/var" not in header and header in planned
 
 
+def test_a_path_in_the_title_leaves_the_file_name_too(founder, remote):
+    founder.run("remember", "Run pnpm in /home/someone/shop")
+
+    founder.run("share", "run-pnpm")
+
+    assert "someone" not in git(remote, "log", "--patch", "main")
+    assert len(founder.search("pnpm")) == 1
+
+
 @pytest.mark.parametrize(
     "content",
     [
