@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from reflect import process
@@ -85,6 +86,7 @@ def _generate(memory: Memory, notes: list[StoredNote]) -> Iterator[Generated]:
 
 def reindex(memory: Memory, *, force: bool = False, missing: Missing = "ask") -> int:
     """Everything but the vectors; returns the number of notes."""
+    memory.guess = partial(guessed_sidecar, memory)
     with memory.editing(missing):
         if force:
             memory.catch_up(rebuild=("search", "graph"))

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from reflect import clock
-from reflect.cli.output import progress_bar, warn
+from reflect.cli.output import progress_bar, tell, warn
 from reflect.home import Home
 from reflect.projections.catalog import Catalog, StoredNote, reading
 from reflect.secrets import mask
@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 def writable(home: Home) -> Iterator["Memory"]:
     from reflect.workers.memory import open_memory  # readers should not pay for pydantic
 
-    with open_memory(home, warn=warn) as memory:
+    with open_memory(home, warn=warn, tell=tell) as memory:
         yield memory
 
 
 @contextmanager
 def readable(home: Home) -> Iterator[Catalog]:
-    freshen(home, warn)
+    freshen(home, warn, tell)
     with reading(home) as notes:
         yield notes
 

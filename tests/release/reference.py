@@ -51,12 +51,12 @@ def settings_page():
         file is the first that exists of `$REFLECT_CONFIG`, `STATE/reflect.toml` and
         `~/.reflect/reflect.toml`. The key `drain.max` is `max` under `[drain]`.
 
-        Two places are set by variable only: `REFLECT_STATE_DIR` (`STATE`, default `~/.reflect`) and
-        `GLOBAL_LEARNINGS_PATH` (the knowledge base, default `~/.learnings`). `REFLECT_DEBUG=1` shows
-        a traceback for any failure.
+        Two places are set by variable only: `REFLECT_STATE_DIR` (`STATE`, default `~/.reflect`)
+        and `GLOBAL_LEARNINGS_PATH` (the knowledge base, default `~/.learnings`). `REFLECT_DEBUG=1`
+        shows a traceback for any failure.
 
-        A repository's `.reflect.toml` can hold `enabled = false` and `project = "name"`, and nothing
-        else in it is read.""")
+        A repository's `.reflect.toml` can hold `enabled = false` and `project = "name"`.
+        Nothing else in it is read.""")
     for topic, own in settings_by_topic():
         rows = (
             f"| `{one.key}` | {code(one.variable)} | {code(default_of(one))} | {one.about} |"

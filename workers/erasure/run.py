@@ -1,6 +1,6 @@
 """Carry out an erasure. Every step can be repeated, so running it again finishes one cut short."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -36,11 +36,19 @@ def knowledge_bases(memory: Memory) -> list[Path]:
     return [path for path in memory.log.kbs() if path == memory.home.kb or path.is_dir()]
 
 
+def _each_memory(memory: Memory) -> Iterator[Memory]:
+    """This one serves for its own knowledge base, whose lock the caller may hold."""
+    yield memory
+    for path in knowledge_bases(memory):
+        if path != memory.home.kb:
+            with open_memory(memory.home.at(kb=path), warn=memory.warn) as other:
+                yield other
+
+
 def scan_all(memory: Memory) -> None:
     """Record hand edits everywhere, so that the plan covers them."""
-    for path in knowledge_bases(memory):
-        with open_memory(memory.home.at(kb=path), warn=memory.warn) as other:
-            other.refresh()
+    for one in _each_memory(memory):
+        one.refresh()
 
 
 def erase(memory: Memory, plan: Plan, *, known: bool = False) -> None:
@@ -58,11 +66,10 @@ def erase(memory: Memory, plan: Plan, *, known: bool = False) -> None:
             changed = f"redact({column}) != {column}"
             log.db.execute(f"UPDATE reflect_log SET {column} = redact({column}) WHERE {changed}")
     homes = [memory.home.at(kb=path) for path in knowledge_bases(memory)]
-    for home in homes:
-        with open_memory(home, warn=memory.warn) as other:
-            replay.replay(other)
-            for views in (other.kb_views, other.state_views):
-                residue.compact(views.db)
+    for one in _each_memory(memory):
+        replay.replay(one)
+        for views in (one.kb_views, one.state_views):
+            residue.compact(views.db)
     for path in memory.home.kb_views.parent.glob("kb-*.db"):
         if path not in [home.kb_views for home in homes]:
             delete_database(path)

@@ -15,6 +15,7 @@ from reflect.events.log import Log
 from reflect.events.schema import NewerLog
 from reflect.events.summary import summary
 from reflect.home import Home
+from reflect.workers.upgrade.due import is_due
 
 SECTION = "Observe"
 
@@ -49,9 +50,9 @@ def command(
     if follow and format == "json":
         raise click.UsageError("--follow goes with --format table or jsonl")
     start = clock.stamp(clock.parse_when(since, clock.now())) if since else None
-    if note:
+    if note or is_due(home):
         with readable(home) as notes:
-            note = notes.find(note).key
+            note = note and notes.find(note).key
     log = _open(home, create=follow)
     events: Iterator[Event] = iter(())
     if log:
