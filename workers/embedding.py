@@ -57,7 +57,7 @@ def embed_in_background(home: Home) -> None:
     if name is None or home.settings[core.NO_JOBS] or coverage(home) == (name, True):
         return
     # A model that cannot be had must not cost every search a doomed process.
-    attempt = home.kb_views.with_suffix(".embedding")
+    attempt = _attempt_mark(home)
     with suppress(OSError):
         tried = read_if_present(attempt) == name.encode()
         if tried and 0 <= time.time() - attempt.stat().st_mtime < _RETRY_SECONDS:
@@ -65,6 +65,10 @@ def embed_in_background(home: Home) -> None:
         if home.kb_views.exists():
             write_atomic(attempt, name.encode(), mode=0o600, durable=False)
             home.start_job("reindex")
+
+
+def _attempt_mark(home: Home) -> Path:
+    return home.kb_views.with_suffix(".embedding")
 
 
 def _fill(home: Home, name: str, thorough: bool, most: int | None, progress: Progress) -> None:
@@ -83,6 +87,7 @@ def _fill(home: Home, name: str, thorough: bool, most: int | None, progress: Pro
         _embed(home, cache, missing[:most], progress)
         if finished := missing[:most] == missing:
             cache.cover(home, complete=True)
+            _attempt_mark(home).unlink(missing_ok=True)
         if thorough:
             _tidy(home, cache)
     if not finished:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from reflect import clock
 from reflect.daemon import client
 from reflect.harnesses.neutral import Tool
 from reflect.hooks.context import Context
@@ -14,8 +15,8 @@ from reflect.settings import core
 from reflect.text import head_and_tail, well_formed
 
 _ERROR_CHARACTERS = 1200
-# Shares of the hook's time, which leave enough for keywords to answer after both.
-_DAEMON_SHARE = 0.35
+# Shares of the time that the hook has left, which leave enough for keywords to answer after both.
+_DAEMON_SHARE = 0.6
 _GIT_SHARE = 0.3
 
 
@@ -94,7 +95,7 @@ def _opening(visit: Visit) -> tuple[str, list[Pick]]:
     from reflect.hooks.working_tree import recent_work
     from reflect.recall.named_files import notes_naming
 
-    subjects, changed = recent_work(visit.home, project, _seconds(visit) * _GIT_SHARE)
+    subjects, changed = recent_work(visit.home, project, _time_left(visit) * _GIT_SHARE)
     text = "\n".join(filter(None, [project.name, project.branch, *subjects, *changed]))
     listed = _listed(visit)
     rules = listed.standing_rules()
@@ -120,7 +121,7 @@ def _ranked(visit: Visit, text: str, moment: str) -> list[Pick]:
     text = well_formed(head_and_tail(text, MOST_CHARACTERS))
     query = Query(text, MOST_NOTES, projects=_aliases(visit), moment=moment)
     return passing(
-        client.judge(visit.home, query, visit.now, hurry=_seconds(visit) * _DAEMON_SHARE)
+        client.judge(visit.home, query, visit.now, hurry=_time_left(visit) * _DAEMON_SHARE)
     )
 
 
@@ -132,5 +133,5 @@ def _aliases(visit: Visit) -> tuple[str, ...]:
     return visit.project.aliases if visit.project else ()
 
 
-def _seconds(visit: Visit) -> float:
-    return visit.home.settings[core.HOOK_SECONDS]
+def _time_left(visit: Visit) -> float:
+    return visit.home.settings[core.HOOK_SECONDS] - (clock.now() - visit.now).total_time_left()
