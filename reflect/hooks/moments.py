@@ -134,4 +134,4 @@ def _aliases(visit: Visit) -> tuple[str, ...]:
 
 
 def _time_left(visit: Visit) -> float:
-    return visit.home.settings[core.HOOK_SECONDS] - (clock.now() - visit.now).total_time_left()
+    return visit.home.settings[core.HOOK_SECONDS] - (clock.now() - visit.now).total_seconds()

@@ -9,6 +9,7 @@ from reflect.home import Home
 from reflect.projections.catalog import StoredNote, reading
 from reflect.recall.query import Hit
 from reflect.recall.rendering import Pick
+from reflect.recall.tail import unsettled
 
 _INJECTABLE = """retired = '' AND coalesce(expires > ?1, 1)
     AND (only_in = '' OR only_in IN (SELECT value FROM json_each(?2)))"""
@@ -48,7 +49,9 @@ class Listed:
     def _where(self, condition: str, *values: str) -> list[StoredNote]:
         with reading(self.home) as notes:
             scope = (stamp(self.now), json.dumps(self.projects))
-            return notes.where(f"{_INJECTABLE} AND {condition}", (*scope, *values))
+            found = notes.where(f"{_INJECTABLE} AND {condition}", (*scope, *values))
+            waiting = unsettled(self.home, notes) if found else set()
+        return [note for note in found if note.key not in waiting]
 
 
 def _pick(note: StoredNote, reason: str) -> Pick:

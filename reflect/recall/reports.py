@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from reflect.projections.catalog import Catalog
 from reflect.recall import rendering
+from reflect.recall.periods import period_in
 from reflect.recall.rendering import Injection, Item
 from reflect.secrets import mask
 from reflect.text import one_line, printable
@@ -58,6 +60,14 @@ def result(item: Item) -> dict[str, Any]:
         "economics": economics([item], "discovery_tokens", "read_tokens", "savings_pct")
         | {"glyph": ""},
     }
+
+
+def temporal(text: str, now: datetime) -> dict[str, Any] | None:
+    """The period that the query names. A phrase either is one or is not, hence the confidence."""
+    if (period := period_in(text, now.date())) is None:
+        return None
+    start, end = period.start.isoformat(), period.end.isoformat()
+    return {"start": start, "end": end, "confidence": 1.0, "matched_text": period.phrase}
 
 
 def economics(items: Sequence[Item], *keys: str) -> dict[str, int]:

@@ -68,6 +68,7 @@ class Bench:
         self.env = {k: v for k, v in os.environ.items() if k.startswith(INHERITED)} | {
             "HOME": str(self.folder),
             "HF_HOME": os.environ.get("HF_HOME", str(Path.home() / ".cache" / "huggingface")),
+            "ORT_DISABLE_TELEMETRY": "1",
             "REFLECT_NO_JOBS": "1",
             "REFLECT_IDLE_TIMEOUT": "60",
         }

@@ -59,6 +59,8 @@ def test_json_has_the_keys_that_programs_read(user):
     )
     assert result["economics"].keys() == {"discovery_tokens", "read_tokens", "savings_pct", "glyph"}
     assert report["economics"]["saved_tokens"] > 0
+    assert report["temporal"] is None
+    assert user.json("recall", "money in June 2026")["temporal"]["start"] == "2026-06-01"
 
 
 @pytest.mark.parametrize(
@@ -73,6 +75,11 @@ def test_json_has_the_keys_that_programs_read(user):
 def test_a_field_falls_back_to_its_section_then_the_insight(user, field, value):
     assert user.json("recall", PROMPT, "--field", field)["results"][0]["field_value"] == value
     assert " ".join(value.split()) in user.run("recall", PROMPT, "--field", field).stdout
+
+
+def test_confidence_is_a_floor(user):
+    assert user.json("recall", PROMPT, "--confidence", "medium")["count"] == 1
+    assert user.json("recall", PROMPT, "--confidence", "HIGH")["count"] == 0
 
 
 def test_a_budget_leaves_out_whole_parts(user, monkeypatch):

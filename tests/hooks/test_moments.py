@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from reflect.events import spool
+from reflect.events.types.notes import NoteRemoved
 from tests.support.daemon import eventually
 from tests.support.user import git
 
@@ -120,6 +121,12 @@ def test_a_named_file_brings_its_note_once_even_to_parallel_calls(user, notes, r
     assert sorted(answers) == [[], [], ["schema"]]
     assert use(user, "Bash", "two", command="sed -n 1,40p api/v1/cart.proto") == ["schema"]
     assert served(user)[0]["notes"][0]["why"] == "it names api/**/*.proto"
+
+
+def test_a_note_retired_in_the_log_is_not_injected_before_the_views_catch_up(user, notes, memory):
+    stored = memory.notes.find("schema")
+    memory.log.append([memory.draft(NoteRemoved(key=stored.key, file=stored.file))])
+    assert use(user, "Read", file_path="api/cart.proto") == []
 
 
 def test_odd_paths_are_no_fault(user, notes, repository, tmp_path):

@@ -142,6 +142,12 @@ def test_a_vector_does_not_depend_on_its_batch(embedding_model):
     )
 
 
+def test_the_runtime_keeps_no_telemetry_id_in_the_home_folder(user, embedding_model, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    assert json.loads(user.spawn("embed", "cat", stdin='{"candidates": []}').stdout)["available"]
+    assert {path.name for path in user.folder.iterdir()} <= {".reflect", ".learnings"}
+
+
 def test_damaged_model_files_are_explained(user, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HOME", str(tmp_path / "models"))
     with pytest.raises(hub.Unavailable, match="not downloaded"):

@@ -81,7 +81,10 @@ def command(
             recalled = rendering.injection(items, budget, text)
         recalled = recalled._replace(withheld=recalled.withheld + withheld)
         if format == "json":
-            say_json({"query": text} | _report(notes, recalled, field, explain))
+            say_json(
+                {"query": text, "temporal": reports.temporal(query.text, now)}
+                | _report(notes, recalled, field, explain)
+            )
         else:
             _print(recalled, explain)
     data = rendering.record(recalled, text) | {
@@ -143,7 +146,6 @@ def _report(
         "mode": "naive",
         "count": len(results),
         "ood_gated": bool(recalled.withheld) and not results,
-        "temporal": None,
         "field": field,
         "economics": reports.economics(recalled.items),
         "results": results,
