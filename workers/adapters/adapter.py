@@ -25,6 +25,15 @@ _PLACES = ("REFLECT_STATE_DIR", "GLOBAL_LEARNINGS_PATH", "REFLECT_CONFIG")
 _OUR_STATUS_LINE = re.compile(r"(?:'[^']*|[^ ']*|.* -m )\breflect'? statusline")
 
 
+@dataclass(frozen=True)
+class Problem:
+    cause: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{self.cause}. {self.fix}"
+
+
 @dataclass
 class Plan:
     changes: list[Change] = field(default_factory=list)
@@ -77,9 +86,9 @@ class Adapter:
     def has_plugin(self) -> bool:
         return False
 
-    def unapproved(self) -> str:
-        """What the person must still do before the client runs our hooks; "" if nothing."""
-        return ""
+    def unapproved(self) -> Problem | None:
+        """What the person must still do before the client runs our hooks."""
+        return None
 
     def hook_entry(self, event: str, command: str) -> Record:
         return {"type": "command", "command": command, "timeout": TIMEOUT}

@@ -6,7 +6,7 @@ from reflect.errors import ReflectError
 from reflect.harnesses.neutral import Record, record_at, records_at, text_at
 from reflect.home import Home
 from reflect.workers.adapters import codex_trust
-from reflect.workers.adapters.adapter import PLUGIN, TIMEOUT, Adapter
+from reflect.workers.adapters.adapter import PLUGIN, TIMEOUT, Adapter, Problem
 
 
 class Claude(Adapter):
@@ -23,10 +23,11 @@ class Claude(Adapter):
     def has_plugin(self) -> bool:
         return PLUGIN in self._plugins() and PLUGIN not in self._old_plugins()
 
-    def unapproved(self) -> str:
+    def unapproved(self) -> Problem | None:
         file = self.file(self.HOOKS)
-        blocked = file.data.get("disableAllHooks") is True
-        return f"Remove `disableAllHooks` from {file.path}." if blocked else ""
+        if file.data.get("disableAllHooks") is True:
+            return Problem("All hooks are disabled", f"Remove `disableAllHooks` from {file.path}.")
+        return None
 
     def leftovers(self) -> list[str]:
         return super().leftovers() + [f"the plugin {name}" for name in self._old_plugins()]
@@ -65,15 +66,19 @@ class Codex(Adapter):
         plugin = self.file(self.SERVERS).table("plugins").get(PLUGIN)
         return plugin is not None and bool(record_at(plugin).get("enabled", True))
 
-    def unapproved(self) -> str:
+    def unapproved(self) -> Problem | None:
         file, config = self.file(self.HOOKS), self.file(self.SERVERS)
         if strays := ", ".join(file.data.keys() - {"hooks", "description"}):
-            return f"Remove {strays} from {file.path}: Codex ignores a file with unknown keys."
+            return Problem(f"Codex ignores {file.path}", f"Remove the unknown keys: {strays}.")
         if not config.table("features").get("hooks", True):
-            return f"Set `features.hooks = true` in {config.path}."
+            return Problem(
+                "All hooks are disabled", f"Set `features.hooks = true` in {config.path}."
+            )
         if self._is_trusted(record_at(config.data.get("hooks"), "state")):
-            return ""
-        return "Start `codex` and trust reflect's hooks (/hooks). Until then it skips them."
+            return None
+        return Problem(
+            "Codex skips untrusted hooks", "Start `codex` and trust reflect's hooks (/hooks)."
+        )
 
     def _is_trusted(self, records: Record) -> bool:
         """With no record there is no trust. Only Codex knows whether a record still holds."""
@@ -122,12 +127,14 @@ class Hermes(Adapter):
     def hook_entry(self, event: str, command: str) -> Record:
         return {"command": command, "timeout": TIMEOUT}
 
-    def unapproved(self) -> str:
+    def unapproved(self) -> Problem | None:
         records = records_at(self.glance("shell-hooks-allowlist.json"), "approvals")
         given = {(text_at(record, "event"), text_at(record, "command")) for record in records}
         if self.file(self.HOOKS).data.get("hooks_auto_accept") or given >= self.commands().items():
-            return ""
-        return "Start `hermes` and consent to reflect's hooks. Until then it skips them."
+            return None
+        return Problem(
+            "Hermes skips unapproved hooks", "Start `hermes` and consent to reflect's hooks."
+        )
 
 
 ADAPTERS: dict[str, type[Adapter]] = {kind.name: kind for kind in (Claude, Codex, Copilot, Hermes)}

@@ -2,12 +2,13 @@
 
 import shlex
 import shutil
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reflect.errors import BadInput
 from reflect.home import Home
 from reflect.workers.adapters import skills
-from reflect.workers.adapters.adapter import Adapter
+from reflect.workers.adapters.adapter import Adapter, Problem
 from reflect.workers.adapters.clients import ADAPTERS
 
 
@@ -21,7 +22,7 @@ class Status:
     skills: int = 0
     mcp: bool = False
     statusline: bool = False
-    problems: list[str] = field(default_factory=list)  # each says what to do
+    problems: list[Problem] = field(default_factory=list)
 
 
 def status_of(home: Home, name: str) -> Status:
@@ -33,28 +34,29 @@ def status_of(home: Home, name: str) -> Status:
         own = skills.bundled() if status.plugin else skills.installed(adapter.folder / "skills")
         status.skills, status.mcp = len(own), status.plugin or adapter.has_server()
         status.statusline = adapter.status_line() == "reflect"
-        status.problems = list(filter(None, _problems(adapter, status)))
+        status.problems = list(_problems(adapter, status))
     except (BadInput, OSError) as error:
-        status.problems = [str(error)]
+        status.problems = [Problem("Its settings cannot be read", str(error))]
     return status
 
 
-def _problems(adapter: Adapter, status: Status) -> list[str]:
-    again = f"Run `reflect adapter install {adapter.name}"
-    problems = []
+def _problems(adapter: Adapter, status: Status) -> Iterator[Problem]:
+    install = f"reflect adapter install {adapter.name}"
+    again = f"Run `{install}`."
     if adapter.leftovers():
-        problems.append(f"reflect-kb 0.3 is still hooked in. {again} --remove-legacy`.")
+        yield Problem("reflect-kb 0.3 is still hooked in", f"Run `{install} --remove-legacy`.")
     if not status.installed:
-        return problems
+        return
     if status.plugin and adapter.hooks():
-        problems.append(f"Both the plugin and the settings run the hooks. {again}`.")
+        yield Problem("Both the plugin and the settings run the hooks", again)
     elif status.hooks < len(adapter.harness.EVENTS):
-        problems.append(f"Some hooks are missing. {again}`.")
+        yield Problem("Some hooks are missing", again)
     for program in {_program(command) for command in adapter.commands().values()}:
         if not shutil.which(program, path=adapter.home.env.get("PATH", "")):
-            fix = "Put it on PATH." if status.plugin else f"{again}`."
-            problems.append(f"The hooks run {program}, which is missing. {fix}")
-    return [*problems, adapter.unapproved()]
+            fix = "Put it on PATH." if status.plugin else again
+            yield Problem(f"The hooks run {program}, which is missing", fix)
+    if unapproved := adapter.unapproved():
+        yield unapproved
 
 
 def _program(command: str) -> str:

@@ -73,7 +73,7 @@ def install(
                 legacy.remove_timer(home, timer)
     done = [report for report in reports if not dry_run and not report["error"]]
     for report in done:
-        report["remarks"] += filter(None, [ADAPTERS[report["harness"]](home).unapproved()])
+        report["remarks"] += map(str, status_of(home, report["harness"]).problems)
     if done:
         embed(home, fetch=True)
     verb = "Would install" if dry_run else "Installed"

@@ -31,7 +31,10 @@ def recalls(scene: Scene) -> Iterator[Mark]:
         if data.get("query") or data.get("notes"):
             yield _recall(at, data.get("query"), len(data.get("notes", ())))
     for old in scene.records(scene.home.state / "recall_log.jsonl"):
-        yield _recall(seconds(old.get("ts")), old.get("query"), int(old.get("count") or 0))
+        hits = old.get("count")
+        yield _recall(
+            seconds(old.get("ts")), old.get("query"), hits if isinstance(hits, int) else 0
+        )
 
 
 def _recall(at: float, query: object, hits: int) -> Mark:

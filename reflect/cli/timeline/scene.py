@@ -59,7 +59,8 @@ class Scene:
         if not path.is_file() or (stat := path.stat()).st_mtime < self.since:
             return []
         with path.open("rb") as file:
-            file.seek(max(0, stat.st_size - _TAIL_BYTES))
+            if file.seek(max(0, stat.st_size - _TAIL_BYTES)):
+                file.readline()
             return file.read().decode(errors="replace").splitlines()
 
     def records(self, path: Path) -> Iterator[dict[str, Any]]:

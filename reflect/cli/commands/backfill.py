@@ -1,0 +1,80 @@
+import sys
+from collections import Counter
+from math import ceil
+from typing import Any
+
+import click
+
+from reflect.cli.opening import writable
+from reflect.cli.output import format_option, progress_bar, say, say_json, say_table
+from reflect.clock import parse_when
+from reflect.errors import BadInput
+from reflect.harnesses import NAMES
+from reflect.home import Home
+from reflect.settings import drain
+from reflect.switch import is_off
+from reflect.text import counted
+from reflect.workers import backfill
+
+SECTION = "Set up"
+
+
+@click.command("backfill")
+@click.option("--since", default="30d", show_default=True, help="An age or a date.")
+@click.option("--dry-run", is_flag=True, help="Only show what was found.")
+@click.option("-y", "--yes", is_flag=True, help="In a terminal, do not ask first.")
+@format_option("text", "json")
+@click.pass_obj
+def command(home: Home, since: str, dry_run: bool, yes: bool, format: str) -> None:
+    """Learn from the sessions that your clients have already saved.
+
+    Those that look like they hold a teaching are queued. No model is called now: the drain takes
+    them after live sessions, within its daily caps.
+    """
+    if is_off(home):
+        raise BadInput("reflect is switched off; run `reflect on` first")
+    with writable(home) as memory:
+        with progress_bar("Reading sessions") as progress:
+            sessions = backfill.survey(memory, parse_when(since, memory.clock()), progress)
+        chosen = [session for session in sessions if not session.skipped]
+        report = {
+            "found": len(sessions),
+            "to_queue": len(chosen),
+            "writer": backfill.writer_of(memory),
+            "estimated_usd": round(sum(session.usd for session in chosen), 4),
+            "max_calls": home.settings[drain.DAILY_MAX],
+            "max_usd": home.settings[drain.DAILY_USD],
+        }
+        if format == "text":
+            _show(sessions, report)
+        asks = chosen and not (yes or dry_run) and sys.stdin.isatty()
+        if dry_run or (asks and not click.confirm("Queue them?", default=True, err=True)):
+            chosen = []
+        backfill.enqueue(memory, chosen)
+    if format == "json":
+        listed = [session._asdict() for session in sessions]
+        say_json(report | {"queued": len(chosen), "dry_run": dry_run, "sessions": listed})
+    elif chosen:
+        say(f"Queued {counted(len(chosen), 'session')}. `reflect drain` starts on them now.")
+    else:
+        say("Nothing was queued.")
+
+
+def _show(sessions: list[backfill.Session], report: dict[str, Any]) -> None:
+    found = Counter(session.harness for session in sessions)
+    chosen = Counter(session.harness for session in sessions if not session.skipped)
+    say_table(("Harness", "Found", "To queue"), ((n, found[n], chosen[n]) for n in NAMES))
+    for reason, count in Counter(s.skipped for s in sessions if s.skipped).most_common():
+        say(f"Skipped {count:,}: {reason}.")
+    calls, usd = report["to_queue"], report["estimated_usd"]
+    most_calls, most_usd = report["max_calls"], report["max_usd"]
+    if calls and report["writer"] == "local":
+        say("Estimated cost: $0.00, as the local writer calls no model.")
+    elif calls:
+        say(f"Estimated cost: ${usd:.2f} at list prices, in {counted(calls, 'model call')}.")
+        caps = f"The daily caps are {counted(most_calls, 'call')} and ${most_usd:.2f}"
+        if most_calls > 0 and most_usd > 0:
+            days = ceil(max(calls / most_calls, usd / most_usd))
+            say(f"{caps}, so this takes up to {counted(days, 'day')}.")
+        else:
+            say(f"{caps}, so they will wait until you raise them.")

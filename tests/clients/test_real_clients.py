@@ -1,0 +1,100 @@
+"""The real clients, with reflect installed as a person would, talking to a scripted model."""
+
+import json
+
+import pytest
+
+from tests.support.places import ROOT
+from tests.support.user import files_under
+
+CORRECTION = "No, don't use floats for money. Always use Decimal."
+RELATED = "Add a discount to the money calculation"
+WRITTEN = {"title": "Money is Decimal", "rule": "Hold money in Decimal, never in floats."}
+
+
+def recalled(user, request):
+    """Whether the one note is cited in what the model was sent."""
+    [note] = user.json("list")
+    return f"[{note['id']}]" in request and "Decimal" in request
+
+
+def test_claude_code_is_corrected_writes_the_note_and_recalls_it(user, clients, repository):
+    clients.add("claude")
+    user.run("adapter", "install")
+    before = files_under(repository)
+    clients.say("claude", CORRECTION)
+
+    answer = {"tool": "StructuredOutput", "input": {"notes": [WRITTEN]}}
+    clients.run("reflect", "drain", steps=[answer])
+    [request] = clients.requests
+    assert CORRECTION in json.dumps(request)
+    assert [tool["name"] for tool in request["tools"]] == ["StructuredOutput"]
+
+    search = {"tool": "mcp__reflect__search", "input": {"query": "floats"}}
+    clients.say("claude", RELATED, search)
+    assert WRITTEN["rule"] in json.dumps(clients.requests[0])
+    assert "key_insight" in json.dumps(clients.requests[-1]["messages"])
+    assert [event["data"]["harness"] for event in user.events("search.ran")] == ["mcp"]
+    assert len(user.events("transcript.queued")) == 1
+    assert not user.events("error.*")
+    assert files_under(repository) == before
+
+
+@pytest.mark.parametrize(
+    "names", [("codex", "claude", "copilot"), ("copilot",), ("hermes",)], ids=lambda names: names[0]
+)
+def test_a_rule_taught_in_one_client_reaches_new_sessions(user, clients, repository, names):
+    clients.add(*names)
+    user.run("adapter", "install")
+    before = files_under(repository)
+    clients.say(names[0], CORRECTION)
+    user.run("drain", "--writer", "local")
+    assert len(user.events("drain.finished")[0]["data"]["notes"]) == 1
+    for name in names:
+        assert recalled(user, clients.say(name, RELATED)), name
+    assert not user.events("error.*")
+    assert files_under(repository) == before
+
+
+def test_the_plugin_is_valid(clients):
+    clients.add("claude")
+    for folder in (ROOT, ROOT / "plugin"):
+        assert "passed" in clients.run("claude", "plugin", "validate", "--strict", folder)
+
+
+@pytest.mark.parametrize("name", ["claude", "codex", "copilot"])
+def test_the_plugin_installs_and_runs_each_hook_once(user, clients, name):
+    clients.add(name)
+    user.run("remember", "Use Decimal, never floats, for money")
+    clients.run(name, "plugin", "marketplace", "add", ROOT)
+    clients.run(name, "plugin", "add" if name == "codex" else "install", "reflect@reflect")
+    assert user.json("adapter", "install")["harnesses"][0]["changes"] == []
+
+    request = clients.say(name, RELATED)
+    assert recalled(user, request) and "errors-ack" in request
+    served = [event["data"] for event in user.events("recall.served")]
+    assert [data["harness"] for data in served if data["moment"] == "prompt"] == [name]
+
+
+def test_codex_trust_is_read_as_codex_sees_it(user, clients):
+    def problems():
+        report = clients.run("reflect", "adapter", "status", "codex", "--format", "json")
+        return json.loads(report)["harnesses"][0]["problems"]
+
+    clients.add("codex")
+    user.run("adapter", "install")
+    assert "trust" in problems()[0]["fix"]
+
+    listing = """if True:
+        import json
+        from reflect.home import Home
+        from reflect.workers.adapters.codex_trust import listed
+        print(json.dumps(listed(Home(), "codex")))"""
+    with (user.folder / ".codex" / "config.toml").open("a") as config:  # as `/hooks` would
+        for hook in json.loads(clients.run("python", "-P", "-c", listing)):
+            config.write(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+    assert problems() == []
+
+    hooks = user.folder / ".codex" / "hooks.json"
+    hooks.write_text(hooks.read_text().replace('"timeout": 10', '"timeout": 9', 1))
+    assert "trust" in problems()[0]["fix"]

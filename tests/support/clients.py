@@ -1,0 +1,118 @@
+"""The real clients that `.ci/install` brings: a scratch home, a made-up key, only loopback."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryFile
+
+import pytest
+
+from tests.support import mock_api
+from tests.support.places import PARTS
+
+NPM = PARTS / "clients" / "node_modules" / ".bin"
+PROGRAMS = {name: NPM / name for name in ("claude", "codex", "copilot")}
+PROGRAMS["hermes"] = PARTS / "hermes" / "bin" / "hermes"
+# Looked up on import, before a test narrows PATH.
+NODE, UNSHARE = shutil.which("node"), shutil.which("unshare")
+IP = shutil.which("ip") or shutil.which("ip", path="/usr/sbin:/sbin")
+ISOLATED = [UNSHARE, "-n" if os.geteuid() == 0 else "-rn"]
+
+URL, KEY = f"http://127.0.0.1:{mock_api.PORT}", "made-up-key"
+ENVIRONMENT = {
+    "ANTHROPIC_BASE_URL": URL,
+    "ANTHROPIC_API_KEY": KEY,
+    "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    "DISABLE_AUTOUPDATER": "1",
+    "DISABLE_TELEMETRY": "1",
+    "MOCK_API_KEY": KEY,
+    "COPILOT_OFFLINE": "true",
+    "COPILOT_AUTO_UPDATE": "false",
+    "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
+    "COPILOT_PROVIDER_API_KEY": KEY,
+    "COPILOT_MODEL": "mock-model",
+}
+SETTINGS = {
+    "codex": (
+        ".codex/config.toml",
+        f"""model = "gpt-5.5"
+model_provider = "mock"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "{URL}/v1"
+wire_api = "responses"
+env_key = "MOCK_API_KEY"
+""",
+    ),
+    "hermes": (
+        ".hermes/config.yaml",
+        f"""model:
+  provider: custom
+  default: mock-model
+  base_url: {URL}/v1
+  api_key: {KEY}
+  context_length: 128000
+security:
+  tirith_enabled: false
+  allow_lazy_installs: false
+""",
+    ),
+}
+PROMPTS = {
+    "claude": "--permission-mode acceptEdits --allowedTools=Bash,mcp__reflect -p",
+    "codex": "exec -s danger-full-access --dangerously-bypass-hook-trust",
+    "copilot": "--allow-all-tools -p",
+    "hermes": "chat --accept-hooks -Q -q",
+}
+
+
+class Clients:
+    def __init__(self, user, folder: Path):
+        self.user, self.folder = user, folder
+        if not (NODE and UNSHARE and IP) or subprocess.run([*ISOLATED, "true"]).returncode:
+            pytest.skip("real clients need node, ip and a network namespace")
+        (folder / "bin" / "node").symlink_to(NODE)
+
+    def add(self, *names):
+        """Put clients on PATH, pointed at the mock."""
+        for name in names:
+            if not PROGRAMS[name].exists():
+                pytest.skip(f"{name} is not installed; see .ci/install")
+            (self.folder / "bin" / name).symlink_to(PROGRAMS[name])
+            if name in SETTINGS:
+                path = self.user.folder / SETTINGS[name][0]
+                path.parent.mkdir()
+                path.write_text(SETTINGS[name][1])
+
+    def say(self, name, prompt, *steps):
+        """Hold a new session. Returns all that the model was sent."""
+        self.run(name, *PROMPTS[name].split(), prompt, steps=steps)
+        assert self.requests, f"{name} never called the model"
+        return json.dumps(self.requests)
+
+    def run(self, *command, steps=(), code=0):
+        (self.folder / "script.json").write_text(json.dumps(steps))
+        (self.folder / "requests.jsonl").write_text("")
+        argv = [*ISOLATED, sys.executable, "-P", mock_api.__file__, self.folder, IP, *command]
+        ours = ("HOME", "PATH", "LANG", "REFLECT_", "GIT_")
+        env = {name: value for name, value in os.environ.items() if name.startswith(ours)}
+        with TemporaryFile("w+") as out, TemporaryFile("w+") as err:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": out, "stderr": err}
+            done = subprocess.run(argv, env=env | ENVIRONMENT, **streams)
+            out.seek(0)
+            err.seek(0)
+            assert done.returncode == code, out.read() + err.read()
+            return out.read()
+
+    @property
+    def requests(self):
+        lines = (self.folder / "requests.jsonl").read_text().splitlines()
+        return [json.loads(line) for line in lines]

@@ -1,0 +1,243 @@
+import json
+import tomllib
+
+import pytest
+import yaml
+
+from reflect.harnesses import NAMES, harness
+from tests.support.user import files_under
+
+THEIR_GROUP = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint --größe"}]}
+THEIR_SERVERS = {"mcpServers": {"docs": {"command": "docs-server"}}}
+CODEX = """# My model
+model = "gpt-5.5"  # the quick one
+
+[mcp_servers.docs]
+command = "docs-server"
+"""
+HERMES = """# My Hermes
+model:
+  default: mock-model  # the quick one
+hooks:
+  # Before each turn
+  pre_llm_call:
+    - command: "lint --größe"  # keep this
+      timeout: 5
+
+# The end
+"""
+
+
+def as_json(value):
+    return json.dumps(value, indent=4, ensure_ascii=False) + "\n"
+
+
+THEIRS = {
+    ".claude/settings.json": as_json({"model": "opus", "hooks": {"Stop": [THEIR_GROUP]}}),
+    ".claude.json": as_json(THEIR_SERVERS),
+    ".codex/hooks.json": as_json({"hooks": {"Stop": [THEIR_GROUP]}}),
+    ".codex/config.toml": CODEX,
+    ".copilot/mcp-config.json": as_json(THEIR_SERVERS),
+    ".hermes/config.yaml": HERMES,
+}
+
+
+def write(user, name, content):
+    (path := user.folder / name).parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def settings(user):
+    files = files_under(user.folder).items()
+    return {name: data for name, data in files if not name.startswith((".reflect/", ".learnings"))}
+
+
+def status(user, name):
+    return user.json("adapter", "status", name)["harnesses"][0]
+
+
+def edit(path, change):
+    data = json.loads(path.read_text())
+    change(data)
+    path.write_text(json.dumps(data))
+
+
+@pytest.mark.parametrize(
+    "saved", [str.encode, lambda t: t.replace("\n", "\r\n").encode("utf-8-sig")]
+)
+def test_installing_twice_then_uninstalling_restores_every_byte(user, saved):
+    for name, text in THEIRS.items():
+        write(user, name, saved(text))
+    before = settings(user)
+    assert user.run("adapter", "install", "--dry-run").stdout.count("Would install") == 4
+    assert files_under(user.folder) == before
+
+    user.run("adapter", "install")
+    installed = settings(user)
+    for name in NAMES:
+        found = status(user, name)
+        assert (found["hooks"], found["skills"], found["mcp"]) == (
+            len(harness(name).EVENTS),
+            7,
+            True,
+        )
+    assert user.run("adapter", "install").stdout.count("Already installed") == 4
+    assert settings(user) == installed
+
+    user.run("adapter", "uninstall")
+    after = settings(user)
+    assert {name: data for name, data in after.items() if ".before-reflect" not in name} == before
+    assert all(after[f"{name}.before-reflect"] == before[name] for name in THEIRS)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_uninstalling_from_a_new_home_leaves_no_file(user, name):
+    user.run("adapter", "install", name)
+    assert status(user, name)["installed"]
+    user.run("adapter", "uninstall", name)
+    assert settings(user) == {}
+
+
+def test_only_the_clients_that_are_present_are_set_up(user, tmp_path, monkeypatch):
+    assert "found no client" in user.run("adapter", "install", code=1).stderr
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(moved := tmp_path / "moved"))
+    moved.mkdir()
+    user.run("adapter", "install")
+    assert settings(user) == {}
+    assert {"settings.json", ".claude.json", "skills/recall/SKILL.md"} <= files_under(moved).keys()
+
+
+@pytest.mark.parametrize("name", THEIRS)
+def test_a_symlinked_file_stays_a_link_with_its_mode(user, name):
+    real = write(user, f"dotfiles/{name}", THEIRS[name])
+    real.chmod(0o640)
+    (link := user.folder / name).parent.mkdir(exist_ok=True)
+    link.symlink_to(real)
+    user.run("adapter", "install", *NAMES)
+    assert link.is_symlink() and "reflect" in real.read_text()
+    assert real.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.parametrize(
+    ("client", "name", "text"),
+    [
+        ("claude", ".claude/settings.json", '{"hooks": {,}}'),
+        ("claude", ".claude/settings.json", '{"hooks": {"Stop": "lint"}}'),
+        ("claude", ".claude.json", "[]"),
+        ("codex", ".codex/hooks.json", '{"hooks": []}'),
+        ("codex", ".codex/config.toml", "[mcp_servers"),
+        ("copilot", ".copilot/hooks/reflect.json", "{"),
+        ("hermes", ".hermes/config.yaml", "api_key: made-up-key: [x"),
+    ],
+)
+def test_a_malformed_file_is_left_alone_and_stops_only_its_client(user, client, name, text):
+    path = write(user, name, text)
+    result = user.run("adapter", "install", *NAMES, code=1)
+    assert f"{path} was left alone" in result.stderr and "made-up-key" not in result.output
+    assert result.stdout.count("Installed") == 3
+    assert [file for file in settings(user) if file.startswith(f".{client}")] == [name]
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "# only a comment",
+        "hooks: {}  # none yet\nmcp_servers:\nlast: |\n  text\n",
+        "hooks:\n  # pre_llm_call: []\nother: yes\n",
+        "---\nhooks:\n    pre_llm_call:\n    - {command: lint}  # mine\n    other: []\n",
+        "hooks: {pre_llm_call: [{command: lint}]}  # mine",
+        "{model: x}",
+    ],
+)
+def test_hermes_keeps_its_comments_in_any_layout(user, text):
+    path = write(user, ".hermes/config.yaml", text)
+    for verb, hooks in (("install", len(harness("hermes").EVENTS)), ("uninstall", 0)):
+        user.run("adapter", verb, "hermes")
+        assert status(user, "hermes")["hooks"] == hooks
+        for line in text.splitlines():
+            assert line.partition("#")[2] in path.read_text()
+    kept = {key: value for key, value in (yaml.safe_load(text) or {}).items() if value}
+    assert (yaml.safe_load(path.read_text()) or {}) == kept
+
+
+def test_codex_hooks_never_change_position(user):
+    user.run("adapter", "install", "codex")
+    path = user.folder / ".codex" / "hooks.json"
+    edit(path, lambda data: data["hooks"]["Stop"].append(THEIR_GROUP))
+    for verb in ("install", "uninstall"):
+        user.run("adapter", verb, "codex")
+        assert json.loads(path.read_text())["hooks"]["Stop"][1] == THEIR_GROUP
+
+
+def test_trust_and_consent_are_explained_and_never_granted(user):
+    said = user.run("adapter", "install", "codex", "hermes").stdout
+    assert "trust reflect's hooks" in said and "consent to reflect's hooks" in said
+    assert tomllib.loads(settings(user)[".codex/config.toml"].decode()).keys() == {"mcp_servers"}
+    hermes = yaml.safe_load(settings(user)[".hermes/config.yaml"])
+    assert hermes.keys() == {"hooks", "mcp_servers"}
+    assert status(user, "hermes")["problems"]
+
+    approvals = [{"event": event} | hooks[0] for event, hooks in hermes["hooks"].items()]
+    write(user, ".hermes/shell-hooks-allowlist.json", json.dumps({"approvals": approvals}))
+    assert not status(user, "hermes")["problems"]
+
+
+def test_the_plugin_and_the_settings_never_both_run(user):
+    user.run("adapter", "install", "claude")
+    path = user.folder / ".claude" / "settings.json"
+    edit(path, lambda data: data.update(enabledPlugins={"reflect@reflect": True}))
+    assert "Both the plugin and the settings" in status(user, "claude")["problems"][0]["cause"]
+    user.run("adapter", "install", "claude")
+    assert "hooks" not in json.loads(path.read_text())
+    assert (status(user, "claude")["installed"], status(user, "claude")["problems"]) == (True, [])
+
+
+def test_a_moved_reflect_is_reported_and_repaired_in_place(user):
+    old = {"type": "command", "command": "'/old place/reflect' hook claude Stop", "timeout": 3}
+    path = write(user, ".claude/settings.json", as_json({"hooks": {"Stop": [{"hooks": [old]}]}}))
+    assert "/old place/reflect, which is missing" in str(status(user, "claude")["problems"])
+    user.run("adapter", "install")
+    [group] = json.loads(path.read_text())["hooks"]["Stop"]
+    assert group["hooks"][0]["timeout"] == 3 and not status(user, "claude")["problems"]
+
+
+def test_somebody_elses_skill_and_server_stay(user):
+    skill = write(user, ".claude/skills/recall/SKILL.md", "My own.")
+    servers = write(user, ".claude.json", text := '{"mcpServers": {"reflect": {"url": "x"}}}')
+    assert user.run("adapter", "install").stdout.count("and stays") == 2
+    user.run("adapter", "uninstall")
+    assert (skill.read_text(), servers.read_text()) == ("My own.", text)
+
+
+@pytest.mark.parametrize("command", ["my-line", "my-line; reflect statusline"])
+def test_a_status_line_is_replaced_only_on_request(user, command):
+    line = {"type": "command", "command": command}
+    path = write(user, ".claude/settings.json", as_json({"statusLine": line}))
+    for args in (["install"], ["install", "--statusline"], ["uninstall"]):
+        user.run("adapter", *args)
+        assert json.loads(path.read_text())["statusLine"] == line
+    user.run("adapter", "install", "--replace-statusline")
+    assert status(user, "claude")["statusline"]
+    user.run("adapter", "uninstall")
+    assert json.loads(path.read_text()) == {}
+
+
+def test_the_old_hooks_and_timers_go_only_on_request(user):
+    old = {"type": "command", "command": "uv run ~/.claude/skills/reflect/hooks/on_stop.py"}
+    similar = {"type": "command", "command": "python ~/bin/reflection.py"}
+    before = {"hooks": {"Stop": [{"hooks": [old, similar]}]}, "enabledPlugins": {"reflect@x": True}}
+    path = write(user, ".claude/settings.json", as_json(before))
+    versions = {"plugins": {"reflect@x": [{"version": "5.2.0"}]}}
+    write(user, ".claude/plugins/installed_plugins.json", as_json(versions))
+    timer = write(user, "Library/LaunchAgents/com.reflect.drain.plist", "<plist/>")
+
+    assert "--remove-legacy" in user.run("adapter", "install").stderr
+    user.run("adapter", "install", "--remove-legacy", "--dry-run")
+    assert "on_stop.py" in path.read_text() and timer.exists()
+    user.run("adapter", "install", "--remove-legacy")
+    after = json.loads(path.read_text())
+    assert after["hooks"]["Stop"][0] == {"hooks": [similar]}
+    assert after["enabledPlugins"] == {"reflect@x": False} and not timer.exists()

@@ -1,0 +1,1 @@
+"""Check that the whole loop works on this machine."""

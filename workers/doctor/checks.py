@@ -1,0 +1,190 @@
+"""Each check yields its findings. One that cannot even run is a failure, and the rest go on."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from reflect import process
+from reflect.clock import stamp
+from reflect.errors import ReflectError, Unavailable
+from reflect.harnesses import NAMES, harness
+from reflect.home import Home
+from reflect.models.embedder import load_embedder, model_name
+from reflect.project import find_project
+from reflect.projections import error_sink, queue
+from reflect.secrets import mask
+from reflect.settings import core
+from reflect.switch import is_off
+from reflect.text import counted, one_line
+from reflect.workers.adapters.clients import ADAPTERS
+from reflect.workers.adapters.legacy import timers
+from reflect.workers.adapters.status import status_of
+from reflect.workers.doctor.probe import probe
+from reflect.workers.drain import holds
+from reflect.workers.memory import open_memory
+from reflect.workers.model import clients
+from reflect.workers.model.request import NoWriter
+from reflect.workers.schedule import status as schedule
+
+_LOGIN = {"claude": ("auth", "status"), "codex": ("login", "status")}
+_LONG_WAIT = timedelta(days=1)
+
+
+class Finding(NamedTuple):
+    name: str
+    status: Literal["ok", "warn", "fail"]
+    detail: str
+    fix: str = ""
+
+
+def examine(home: Home, folder: Path) -> Iterator[Finding]:
+    checks: dict[str, Callable[[Home], Iterator[Finding]]] = {
+        "switch": lambda home: _switch(home, folder),
+        "hooks": _hooks,
+        "writer": _writer,
+        "model": _model,
+        "scheduler": _scheduler,
+        "queue": _queue,
+        "errors": _errors,
+    }
+    for name, check in checks.items():
+        try:
+            for finding in check(home):
+                yield finding._replace(detail=one_line(mask(finding.detail)))
+        except sqlite3.Error as error:
+            detail = f"cannot use the databases in {home.state}: {error}"
+            yield Finding(name, "fail", detail, "Run `reflect verify`, which says how to recover.")
+        except (ReflectError, OSError) as error:
+            yield Finding(name, "fail", one_line(mask(str(error))), "Fix that, and run this again.")
+
+
+def _switch(home: Home, folder: Path) -> Iterator[Finding]:
+    if is_off(home):
+        yield Finding("switch", "warn", "reflect is off", "Run `reflect on`.")
+    elif (project := find_project(folder)) and is_off(home, project):
+        fix = "Run `reflect on --project`." if project.enabled else "Edit its .reflect.toml."
+        yield Finding("switch", "warn", f"reflect is off in {project.id}", fix)
+    elif disabled := holds.kill_switch(home):
+        yield Finding("switch", "warn", disabled, "Remove that to get new notes.")
+    else:
+        yield Finding("switch", "ok", "reflect is on")
+
+
+def _hooks(home: Home) -> Iterator[Finding]:
+    found = [status_of(home, name) for name in NAMES]
+    if not any(status.installed for status in found):
+        yield Finding("hooks", "fail", "no client runs reflect", "Run `reflect adapter install`.")
+    for status in found:
+        name = status.harness
+        for problem in status.problems:
+            yield Finding(name, "fail", problem.cause, problem.fix)
+        if status.installed:
+            yield _round_trip(home, name)
+        elif status.present and not status.problems:
+            yield Finding(name, "warn", "not installed", f"Run `reflect adapter install {name}`.")
+
+
+def _round_trip(home: Home, name: str) -> Finding:
+    event = next(event for event, kind in harness(name).EVENTS.items() if kind == "prompt")
+    fix = f"Run `reflect adapter install {name}`."
+    if (command := ADAPTERS[name](home).commands().get(event)) is None:
+        return Finding(name, "fail", f"no hook runs at {event}", fix)
+    try:
+        probe(home, command)
+    except ReflectError as error:
+        return Finding(name, "fail", str(error), fix)
+    return Finding(name, "ok", "a rule went through the hook, the log, the index and recall")
+
+
+def _writer(home: Home) -> Iterator[Finding]:
+    if (writer := clients.chosen_writer(home)) == "local":
+        yield Finding("writer", "ok", "local: rules are kept in your own words")
+        return
+    client = clients.client_for(writer)
+    try:
+        program = clients.program(home, client)
+    except NoWriter as error:
+        fix = f"Install {client}, or name another writer in REFLECT_DRAIN_WRITER."
+        if writer == "auto":
+            yield Finding("writer", "warn", f"{error}, so only stated rules become notes", fix)
+        else:
+            yield Finding("writer", "fail", str(error), fix)
+        return
+    if client not in _LOGIN:
+        yield Finding("writer", "ok", f"{client} is there; it cannot be asked about its login")
+        return
+    env = clients.environment(home)
+    if process.run([program, *_LOGIN[client]], timeout=60, env=env, cwd=home.user).code:
+        yield Finding("writer", "fail", f"{client} is not logged in", f"Run `{client}` and log in.")
+    else:
+        yield Finding("writer", "ok", f"{client} is logged in")
+
+
+def _model(home: Home) -> Iterator[Finding]:
+    if (name := model_name(home)) is None:
+        yield Finding("model", "ok", "none: recall uses keywords alone")
+        return
+    try:
+        load_embedder(name)
+    except Unavailable as error:
+        fix = "Run `reflect reindex` while online. Until then recall uses keywords alone."
+        yield Finding("model", "fail", str(error), fix)
+    else:
+        yield Finding("model", "ok", f"{name} loads")
+
+
+def _scheduler(home: Home) -> Iterator[Finding]:
+    with open_memory(home) as memory:
+        report = schedule.report(memory)
+    fix = "Run `reflect schedule install`."
+    if report["missing"]:
+        missing = ", ".join(report["missing"])
+        yield Finding("scheduler", "fail", f"{report['path']} runs {missing}, which is gone", fix)
+    elif report["running"]:
+        yield Finding("scheduler", "ok", "running")
+    elif report["installed"]:
+        yield Finding("scheduler", "warn", f"installed at {report['path']}, but not running", fix)
+    elif home.settings[core.NO_JOBS]:
+        detail = f"{core.NO_JOBS.variable} is set, so nothing runs in the background"
+        yield Finding("scheduler", "warn", detail, "Unset it, or run `reflect drain` yourself.")
+    else:
+        yield Finding(
+            "scheduler", "warn", "not installed, so jobs wait for a session to start", fix
+        )
+    for job in report["jobs"]:
+        if job["ok"] is False:
+            fix = f"Run `reflect schedule tick {job['name']}` to try again."
+            yield Finding("scheduler", "warn", f"{job['name']} failed: {job['result']}", fix)
+    if old := timers(home):
+        fix = "Run `reflect adapter install --remove-legacy`."
+        yield Finding("scheduler", "warn", f"{counted(len(old), 'timer')} of reflect-kb 0.3", fix)
+
+
+def _queue(home: Home) -> Iterator[Finding]:
+    with open_memory(home) as memory:
+        waiting, poisoned = queue.waiting(memory.state), queue.poisoned(memory.state)
+        long_ago = stamp(memory.clock() - _LONG_WAIT)
+        moving = memory.log.last("drain.finished", since=long_ago)
+    if poisoned:
+        detail = f"{counted(len(poisoned), 'transcript')} set aside: {poisoned[-1].error}"
+        yield Finding("queue", "warn", detail, "Run `reflect drain --retry`.")
+    if not waiting:
+        yield Finding("queue", "ok", "nothing waits")
+        return
+    oldest = min(entry.queued_at for entry in waiting)
+    detail = f"{counted(len(waiting), 'transcript')} waiting, the oldest since {oldest[:16]}Z"
+    if oldest >= long_ago:
+        yield Finding("queue", "ok", detail)
+    else:
+        fix = "Run `reflect drain`. `reflect status` says what holds each one back."
+        yield Finding("queue", "warn" if moving else "fail", detail, fix)
+
+
+def _errors(home: Home) -> Iterator[Finding]:
+    if count := error_sink.unacknowledged(home):
+        fix = "Read them with `reflect errors list`, then run `reflect errors ack`."
+        yield Finding("errors", "warn", f"{count} not acknowledged", fix)
+    else:
+        yield Finding("errors", "ok", "none")
