@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from reflect.clock import stamp
 from reflect.home import Home
 from reflect.models.embedder import Embedder
-from reflect.notes.terms import terms
+from reflect.notes.terms import names, terms
 from reflect.recall.query import MOST_CHARACTERS, Hit, Query
 from reflect.workers.sync.target import target_of
 
@@ -95,12 +95,10 @@ def _arms(
     server: "Server", query: Query, now: datetime, model: Embedder | None
 ) -> dict[str, Scores]:
     """What keywords, the best passage and the whole note give each candidate."""
-    from reflect.workers.sync.shared_index import plain_words
-
     text = query.text[:MOST_CHARACTERS]
     filters = {"retired": query.include_retired, "now": stamp(now)}
     most = max(_CANDIDATES, query.limit)
-    keywords = dict(server.run(_KEYWORDS, words=plain_words(" ".join(terms(text))), **filters))
+    keywords = dict(server.run(_KEYWORDS, words=" ".join([*terms(text), *names(text)]), **filters))
     keys = set(_best(keywords, most))
     cosines = []
     if model and text.strip():

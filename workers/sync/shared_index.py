@@ -4,17 +4,14 @@ They follow from the server's own events and never from a machine's notes, so th
 that did not travel, and are right whoever wrote last.
 """
 
-import re
 import sqlite3
-import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
 from reflect.events.database import run_script
 from reflect.events.envelope import Event
-from reflect.files import digest
-from reflect.notes.passages import passages, summary
+from reflect.notes.passages import passage_hash, passages, summary
 from reflect.notes.terms import searchable
 from reflect.projections.catalog import Catalog, StoredNote
 from reflect.projections.notes import Notes
@@ -52,12 +49,6 @@ def projected(events: Iterable[Event]) -> Iterator[Catalog]:
         yield Catalog(db)
 
 
-def plain_words(text: str) -> str:
-    """Words without accents or punctuation, which Postgres would read as paths and hosts."""
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", letters).lower()))
-
-
 def replace(server: Server, keys: Collection[str], events: Iterable[Event]) -> None:
     """Index these notes from all their events, and drop the vectors that nothing uses any more."""
     with projected(events) as notes:
@@ -92,6 +83,6 @@ def _row(notes: Catalog, stored: StoredNote) -> dict[str, Any]:
     note = notes.revision(stored).note
     # Repetition is the weight of a field.
     text = "\n".join([*[note.title] * 4, *[summary(note)] * 2, note.header, note.body])
-    words = plain_words(searchable(text[:_MOST_CHARACTERS]))[: 2 * _MOST_CHARACTERS]
-    hashes = sorted({digest(passage.encode())[:32] for passage in passages(note)})
+    words = searchable(text[:_MOST_CHARACTERS])[: 2 * _MOST_CHARACTERS]
+    hashes = sorted(set(map(passage_hash, passages(note))))
     return stored._asdict() | {"words": words, "length": len(words.split()), "hashes": hashes}
