@@ -32,17 +32,17 @@ class Metrics(Journal):
     def apply(self, event: Event, payload: Payload) -> None:
         values: Record
         match payload:
-            case MetricImported():
-                self.add(payload.record)
-            case MetricRecorded():
-                self._add(event, payload.op, payload.harness, payload.values)
-            case RecallServed():
+            case RecallServed():  # by far the most common, and a miss is slow
                 keys = [note.key for note in payload.notes]
                 values = {"query": payload.query, "hits": len(keys), "tags": payload.tags}
                 values |= {"latency_ms": payload.latency_ms, "moment": payload.moment}
                 if payload.moment == "command":
                     values |= self._followup(event, keys)
                 self._add(event, "recall", payload.harness, values)
+            case MetricImported():
+                self.add(payload.record)
+            case MetricRecorded():
+                self._add(event, payload.op, payload.harness, payload.values)
             case SearchRan():
                 values = {"query": payload.query, "mode": payload.mode, "hits": len(payload.notes)}
                 values |= {"latency_ms": payload.latency_ms} | self._followup(event, payload.notes)
@@ -56,7 +56,7 @@ class Metrics(Journal):
 
     def _add(self, event: Event, op: str, harness: str, values: Record, error: str = "") -> None:
         head = {"ts": journal.offset_time(event.at), "op": op, "harness": harness or "other"}
-        self.add(head | values | ({"error": error} if error else {}) | {OWN_MARK: event.id})
+        self.add({**head, **values, **({"error": error} if error else {}), OWN_MARK: event.id})
 
     def _followup(self, event: Event, notes: list[str]) -> Record:
         """A follow-up comes soon after another search in its session, and shares no result."""

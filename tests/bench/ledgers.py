@@ -13,7 +13,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 REFLECT = Path(sys.executable).with_name("reflect")
@@ -27,15 +26,14 @@ with db: db.execute("insert into t values (?)", [json.dumps({})])
 
 
 def run(home, *argv):
-    """Seconds, and peak megabytes."""
+    """Processor seconds, which a busy machine distorts least, and peak megabytes."""
     env = {"HOME": str(home), "LANG": "C.UTF-8", "REFLECT_NO_JOBS": "1"}
     env |= {"REFLECT_EMBED_MODEL": "none", "REFLECT_NO_DAEMON": "1"}
-    start = time.perf_counter()
     child = subprocess.Popen(argv, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"{argv[1:]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (
         2**20 if sys.platform == "darwin" else 2**10
     )
 
