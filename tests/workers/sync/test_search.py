@@ -36,7 +36,7 @@ def test_a_new_machine_embeds_nothing(ci, laptop, desktop, embedding_model, monk
 def test_meaning_is_found_on_the_server_and_nothing_is_kept(ci, laptop, embedding_model):
     sync(laptop)
 
-    assert ci.search("duplicate payments from repeated callbacks", "--shared")[0] == "retry"
+    assert ci.search("which package manager", "--shared")[0] == "pnpm"
     assert not list(ci.folder.iterdir())
 
 
