@@ -124,3 +124,10 @@ def test_what_was_said_while_off_is_never_read(user, repository, flags, elsewher
     user.run("on", *flags)
     heard = turns_while_on(user.home, say("After."))
     assert [turn.text for turn in heard] == ["Before.", *elsewhere, "After."]
+
+
+def test_words_typed_beside_a_huge_image_are_kept(user):
+    image = {"type": "image", "source": {"data": "iVBO+/" * 2_000_000}}
+    pasted = {"type": "user", "message": {"content": [image, {"type": "text", "text": CORRECTION}]}}
+    path = user.write_transcript(REQUEST, pasted, ("tool", "log line " * 1_300_000), "Carry on.")
+    assert [turn.text for turn in read_turns(path)] == [REQUEST, CORRECTION, "Carry on."]
