@@ -143,7 +143,8 @@ class Memory:
         state_files.take_in(self, shared_files(self.home))
         self.catch_up()
         for views in (self.kb_views, self.state_views):
-            publish(self.home, views, everything=everything, log=self.log)
+            for fault in publish(self.home, views, everything=everything, log=self.log):
+                self.warn(fault)
 
     @contextmanager
     def _lock(self) -> Iterator[None]:

@@ -13,30 +13,41 @@ from reflect.projections.views import Views
 from reflect.workers.upgrade.due import shared_files
 
 
-def publish(home: Home, views: Views, *, everything: bool = False, log: Log | None = None) -> None:
+def publish(
+    home: Home, views: Views, *, everything: bool = False, log: Log | None = None
+) -> list[str]:
     """Write what lags or is missing. Slow files wait for `everything`.
 
     With `log`, a file that reflect-kb 0.3 has written to is left until that has been imported.
+    A file that cannot be written is tried again next time, and fails only `everything`; the
+    return value says what went wrong.
     """
-    shared = shared_files(home)
+    shared, faults = shared_files(home), []
     with locked(home.lock("publish")):
         lagging = views.unwritten()
-        for projection in views.projections:
-            if projection.slow_files and not everything:
-                continue
+        for projection in (p for p in views.projections if everything or not p.slow_files):
             complete = True
             for path, render in projection.files(home).items():
-                if projection.name not in lagging and path.exists():
-                    continue
-                if log and path in shared:
-                    complete &= _write_shared(log, path, render, whole=everything)
-                else:
-                    _write(path, render, whole=everything)
+                try:
+                    if projection.name in lagging or not path.exists():
+                        guard = log if path in shared else None
+                        complete &= _write_unless_changed(guard, path, render, whole=everything)
+                except OSError as error:
+                    if everything:
+                        raise
+                    complete = False
+                    faults.append(f"{path} is not up to date: {error.strerror}")
             if complete and projection.name in lagging:
                 views.mark_written(projection.name, lagging[projection.name])
+    return faults
 
 
-def _write_shared(log: Log, path: Path, render: Callable[[], bytes], *, whole: bool) -> bool:
+def _write_unless_changed(
+    log: Log | None, path: Path, render: Callable[[], bytes], *, whole: bool
+) -> bool:
+    if log is None:
+        _write(path, render, whole=whole)
+        return True
     with _other_writers_lock(path):
         if has_news(log, path):
             return False

@@ -116,9 +116,12 @@ def _json_lines(text: str) -> Iterator[tuple[int, Fields | str]]:
             continue
         try:
             value = json.loads(line, strict=False)
-            as_text(value)  # nested too deeply to be text
-        except (ValueError, RecursionError) as error:
-            yield number, f"not valid JSON ({getattr(error, 'msg', 'too large')})"
+            as_text(value)  # fails here, rather than later, if it nests too deeply
+        except json.JSONDecodeError as error:
+            yield number, f"not valid JSON ({error.msg}: column {error.colno})"
+            continue
+        except (ValueError, RecursionError):
+            yield number, "a value is too large or nested too deeply"
             continue
         if isinstance(value, dict):
             keys = (re.sub("[ -]", "_", key.strip().lower()) for key in value)

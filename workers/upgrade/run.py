@@ -1,7 +1,9 @@
 """The upgrade itself. Each step passes over what it has done, so it can stop and start again."""
 
+import os
+import sqlite3
 from collections import Counter
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from reflect.events.database import connect_to_read, has_table
@@ -48,14 +50,14 @@ def upgrade(memory: "Memory") -> UpgradeFinished:
         log.set_meta("upgraded:database", memory.kb)
     imported = state_files.take_in(memory, due.shared_files(home))
     imported["queued transcript"] = queue.take_in(memory)
-    if (path := home.kb / "compress-queue.yaml").is_file():
-        state_files.back_up(memory, path)
+    with suppress(OSError):
+        state_files.back_up(memory, home.kb / "compress-queue.yaml")
     try:
         imported = _import_notes(memory) + imported
     except NotesVanished as problem:
         memory.warn(str(problem))
     compress_queue.take_in(memory)
-    if home.kb.is_dir():
+    if os.access(home.kb, os.W_OK):
         keep_metrics_out_of_git(memory)
     finished = UpgradeFinished(summary=_summary(memory, +imported), imported=+imported)
     memory.append(finished)
@@ -104,12 +106,16 @@ def _import_database(memory: "Memory") -> int:
     paths = [memory.home.log]
     if _wrote_to_usual_places(memory):
         paths.append(memory.home.path("~/.reflect/reflect.db"))
-    try:
-        for db in filter(None, map(connect_to_read, dict.fromkeys(paths))):
-            with closing(db):
-                made += import_knowledge(memory, db) if has_table(db, "learnings") else 0
-    except NotesVanished:
-        return made  # `reflect replay` must still open the memory
+    for path in dict.fromkeys(paths):
+        try:
+            if db := connect_to_read(path):
+                with closing(db):
+                    made += import_knowledge(memory, db) if has_table(db, "learnings") else 0
+        except sqlite3.DatabaseError as error:
+            memory.warn(f"the tables of reflect-kb 0.3 in {path} cannot be read: {error}")
+            return made
+        except NotesVanished:
+            return made  # `reflect replay` must still open the memory
     memory.log.set_meta("upgraded:rows", seen)
     return made
 

@@ -1,9 +1,9 @@
 """Import the records that another program wrote to a ledger, before we write over it."""
 
 import json
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
@@ -20,7 +20,7 @@ from reflect.events.types.ingest import IngestLogImported
 from reflect.events.types.issues import IssueImported
 from reflect.events.types.ledgers import CostImported, ImportedLine, MetricImported
 from reflect.events.types.model_calls import QuotaObserved
-from reflect.files import digest, locked, private_folder, read_if_present
+from reflect.files import digest, locked, private_folder, read_if_present, write_atomic
 from reflect.harnesses.neutral import record_at
 from reflect.notes.lesson import masked
 from reflect.projections import error_sink, fleet, ingested, issues, journal
@@ -51,36 +51,41 @@ def take_in(memory: "Memory", paths: Iterable[Path]) -> Counter[str]:
 
 
 def take_in_file(
-    memory: "Memory", path: Path, read: Callable[["Memory", Path], Iterable[Draft]]
+    memory: "Memory", path: Path, read: Callable[["Memory", Path], Iterator[Draft]]
 ) -> int:
     """The events and the file's mark are committed together, so an interruption costs nothing."""
     memory.catch_up()
-    seen = look(path)
-    if not last_look(memory.log, path):
-        back_up(memory, path)
-    records = 0
-    with transaction(memory.log.db):
-        try:
-            drafts = iter(read(memory, path))
-            while batch := list(islice(drafts, _BATCH)):
-                records += sum(
-                    len(new.data.get("records", [1])) for new in memory.log.append(batch)
-                )
-        except BadInput as fault:
-            memory.warn(f"{path}: {fault}; a copy is kept as {back_up(memory, path)}")
-        mark(memory.log, path, seen)
+    try:
+        with transaction(memory.log.db):
+            seen = look(path)
+            if not last_look(memory.log, path):
+                back_up(memory, path)
+            records = _append_all(memory, path, read(memory, path))
+            mark(memory.log, path, seen)
+    except OSError as error:
+        memory.warn(f"{path} is left alone, as it cannot be imported: {error.strerror}")
+        return 0
     memory.catch_up()
+    return records
+
+
+def _append_all(memory: "Memory", path: Path, drafts: Iterator[Draft]) -> int:
+    records = 0
+    try:
+        while batch := list(islice(drafts, _BATCH)):
+            records += sum(len(new.data.get("records", [1])) for new in memory.log.append(batch))
+    except (BadInput, ValueError, RecursionError) as fault:
+        memory.warn(f"{path}: {fault}; a copy is kept as {back_up(memory, path)}")
     return records
 
 
 def back_up(memory: "Memory", path: Path) -> Path:
     """Copy a file to the backup folder, never over an earlier and different copy."""
-    copy = private_folder(memory.home.state / BACKUPS) / path.name
     content = path.read_bytes()
+    copy = private_folder(memory.home.state / BACKUPS) / path.name
     if read_if_present(copy) not in (None, content):
         copy = copy.with_name(f"{path.name}.{digest(content)[:8]}")
-    shutil.copyfile(path, copy)
-    copy.chmod(0o600)
+    write_atomic(copy, content, mode=0o600)
     return copy
 
 
@@ -171,7 +176,8 @@ def _lines(memory: "Memory", path: Path, kind: type[ImportedLine]) -> Iterator[D
             while start and memory.log.find(stable_id(text, met[text])):
                 met[text] += 1  # its twins lie before `start`
             id = stable_id(text, met[text])
-        yield memory.draft(kind(record=record), id=id)
+        with suppress(ValueError):  # too deep to store, so as good as a broken line
+            yield memory.draft(kind(record=record), id=id)
 
 
 def _unchanged_bytes(memory: "Memory", path: Path) -> int:

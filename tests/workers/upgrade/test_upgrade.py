@@ -188,6 +188,27 @@ def test_a_damaged_ledger_is_named_and_kept(old, name):
     assert (old.home.state / name).read_bytes() == (LEGACY / "reflect" / name).read_bytes()
 
 
+def test_a_ledger_that_cannot_be_read_or_written_fails_no_command(user):
+    for path in (user.home.kb / "metrics.jsonl", user.home.state / "errors.json"):
+        path.mkdir(parents=True)
+    assert "metrics.jsonl is left alone" in user.run("remember", "Use pnpm").stderr
+    user.run("search", "pnpm")
+    user.run("errors", "append", "--source", "s", "--kind", "k", "--message", "m")
+    (user.home.state / "errors.json").rmdir()
+    (user.home.kb / "metrics.jsonl").rmdir()
+    (user.home.kb / "metrics.jsonl").symlink_to(user.home.log / "nowhere")
+    assert "metrics.jsonl is not up to date" in user.run("errors", "ack").stderr
+    assert '"acked": true' in (user.home.state / "errors.json").read_text()
+
+
+def test_odd_lines_cost_no_other_line(user):
+    odd = ('{"op": "\\ud800"}', '{"hits": NaN, "ts": 5}', '{"a": ' + "[" * 400 + "]" * 400 + "}")
+    user.home.kb.mkdir()
+    (user.home.kb / "metrics.jsonl").write_text("\r\n".join([*odd, '{"op": "recall"}']))
+    assert user.json("metrics", "stats")["all_time"]["recall_events"] == 1
+    user.run("verify")
+
+
 def test_the_queue_is_left_alone_until_the_old_drain_is_gone(old):
     timer = old.folder / "Library" / "LaunchAgents" / "com.reflect.drain.plist"
     timer.parent.mkdir(parents=True)
