@@ -31,8 +31,7 @@ stress: $(INSTALLED)
 	$(BIN)/python tests/bench/replay.py
 
 docs: $(INSTALLED)
-	$(BIN)/python -P -c "import runpy, sys; sys.path.append('.'); \
-		runpy.run_module('tests.release.reference', run_name='__main__')"
+	REFLECT_TEST_UPDATE=1 $(BIN)/pytest tests/release -q
 
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only --quiet .

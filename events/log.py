@@ -170,8 +170,13 @@ class Log:
     def register_kb(self, path: Path) -> str:
         query = "SELECT id FROM reflect_kbs WHERE path = ?"
         while not (rows := self.db.execute(query, [str(path)]).fetchall()):
-            new = [os.urandom(6).hex(), str(path)]
-            self.db.execute("INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?)", new)
+            here = self.db.execute("PRAGMA database_list").fetchone()[2]
+            place = [str(path), os.path.relpath(path, here)]
+            if (path / "documents").is_dir():
+                moved = "UPDATE OR IGNORE reflect_kbs SET path = ? WHERE relative = ?"
+                self.db.execute(moved, place)
+            new = "INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?, ?)"
+            self.db.execute(new, [os.urandom(6).hex(), *place])
         return str(rows[0][0])
 
     def _select(self, where: str, values: Sequence[object]) -> Iterator[Event]:

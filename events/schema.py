@@ -28,7 +28,11 @@ CREATE INDEX IF NOT EXISTS reflect_log_session ON reflect_log (session) WHERE se
 CREATE INDEX IF NOT EXISTS reflect_log_cause ON reflect_log (cause) WHERE cause IS NOT NULL;
 CREATE TABLE IF NOT EXISTS reflect_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT OR IGNORE INTO reflect_meta VALUES ('origin', lower(hex(randomblob(8))));
-CREATE TABLE IF NOT EXISTS reflect_kbs (id TEXT PRIMARY KEY, path TEXT NOT NULL UNIQUE);
+CREATE TABLE IF NOT EXISTS reflect_kbs (
+    id TEXT PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    relative TEXT NOT NULL  -- from this file, by which it is known after the home has moved
+);
 CREATE TABLE IF NOT EXISTS reflect_files (
     kb TEXT NOT NULL,
     path TEXT NOT NULL,

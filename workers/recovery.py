@@ -83,7 +83,7 @@ def _copy_tables(sources: list[Log], log: Log) -> None:
     """The ids of knowledge bases, and the tables of reflect-kb 0.3, which share the file."""
     for source in sources:
         log.db.executemany(
-            "INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?)",
+            "INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?, ?)",
             readable_rows(source.db, "reflect_kbs"),
         )
         for kind, name, _, _, sql in readable_rows(source.db, "sqlite_master"):

@@ -117,10 +117,12 @@ def cli(context: click.Context) -> None:
     reflect search "lockfile"     find what it knows
     """
     context.obj = context.obj or Home()
+    if context.obj.env.get("NO_COLOR"):
+        context.color = False
 
 
 def run(args: Sequence[str]) -> int:
-    # Unwind on termination, so that children are killed and locks and temporary files freed.
-    for number in (signal.SIGTERM, signal.SIGHUP):
+    # Unwind on Ctrl-C or termination, so that children are killed and temporary files removed.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda caught, _: sys.exit(128 + caught))
     cli.main(args, prog_name="reflect")

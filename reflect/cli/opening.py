@@ -57,6 +57,12 @@ def described(note: StoredNote) -> dict[str, Any]:
     }
 
 
+def note_ids(_context: object, _parameter: object, typed: str) -> list[str]:
+    """For the shell's completion of an ID."""
+    with reading(Home()) as notes:
+        return [note.id for note in notes.where("instr(id, ?) = 1 LIMIT 200", [typed])]
+
+
 def split(names: str | None) -> tuple[str, ...]:
     """The items of a comma list."""
     return tuple(filter(None, map(str.strip, (names or "").split(","))))

@@ -9,6 +9,7 @@ from reflect.errors import BadInput, OverLimit
 
 MOST_LEVELS = 20
 MOST_VALUES = 100_000
+_TOO_DEEP = f"YAML nests deeper than the limit of {MOST_LEVELS} levels"
 
 if TYPE_CHECKING:
     _Safe = yaml.SafeLoader
@@ -42,6 +43,8 @@ def load(text: str, first_line: int = 1) -> Any:
         _check_size(text)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may object first
+            raise OverLimit(_TOO_DEEP) from None
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
         raise BadInput(f"line {line}: not valid YAML ({error.problem})") from None
     except (yaml.YAMLError, ValueError, KeyError, IndexError) as error:
@@ -73,6 +76,6 @@ def _check_size(text: str) -> None:
             anchor, before = opened.pop()
             anchors[anchor] = size - before
         if len(opened) > MOST_LEVELS:
-            raise OverLimit(f"YAML nests deeper than the limit of {MOST_LEVELS} levels")
+            raise OverLimit(_TOO_DEEP)
         if size > MOST_VALUES:
             raise OverLimit(f"YAML and its aliases pass the limit of {MOST_VALUES:,} values")

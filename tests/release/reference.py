@@ -1,4 +1,4 @@
-"""Generate the command, setting and event references from the code: `make docs`."""
+"""Generate the command, setting and event references from the code."""
 
 import inspect
 import pkgutil
@@ -110,8 +110,3 @@ def fields_of(kind):
 def pages():
     for name, page in (("cli", cli_page), ("settings", settings_page), ("events", events_page)):
         yield ROOT / "docs" / "reference" / f"{name}.md", "\n\n".join([NOTICE, *page()]) + "\n"
-
-
-if __name__ == "__main__":
-    for path, text in pages():
-        path.write_text(text)

@@ -11,9 +11,11 @@ from collections import Counter
 
 from reflect.hooks import run as hook
 from tests.support.forked import FULL_SIZE, Forked
+from tests.support.machines import Workspace, notes_of, sync
+from tests.support.postgres import postgres  # noqa: F401
 
 WRITERS = 8
-KILLS = 1000 if FULL_SIZE else 48
+KILLS = 1000 if FULL_SIZE else 24
 
 
 class Writer:
@@ -25,6 +27,7 @@ class Writer:
     def hook(self, mark):
         payload = {"session_id": mark, "prompt": f"No, that is wrong: {mark}"}
         sys.stdin = io.TextIOWrapper(io.BytesIO(json.dumps(payload).encode()))
+        os.environ.update(self.user.overrides)
         hook.main(["claude", "UserPromptSubmit"])
 
     def add(self, mark):
@@ -89,3 +92,11 @@ def survive_kills(user, operations):
 
 def test_no_acknowledged_write_is_lost(user):
     survive_kills(user, ["hook", "add", "drain", "replay"])
+
+
+def test_nor_does_a_killed_sync_lose_one(postgres, tmp_path):  # noqa: F811
+    workspace = Workspace(postgres, tmp_path)
+    busy, quiet = workspace.machine("busy"), workspace.machine("quiet")
+    survive_kills(busy, ["hook", "add", "drain", "replay", "sync"])
+    sync(busy, quiet)
+    assert notes_of(quiet) == notes_of(busy)

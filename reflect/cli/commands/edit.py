@@ -6,7 +6,7 @@ from tempfile import mkdtemp
 import click
 
 from reflect import process
-from reflect.cli.opening import embed, writable
+from reflect.cli.opening import embed, note_ids, writable
 from reflect.cli.output import say, warn
 from reflect.errors import Conflict, ReflectError
 from reflect.files import private_folder
@@ -18,7 +18,7 @@ SECTION = "Curate"
 
 
 @click.command("edit")
-@click.argument("id")
+@click.argument("id", shell_complete=note_ids)
 @click.pass_obj
 def command(home: Home, id: str) -> None:
     """Edit a note in $VISUAL or $EDITOR."""

@@ -1,6 +1,6 @@
 import click
 
-from reflect.cli.opening import described, writable
+from reflect.cli.opening import described, note_ids, writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
 from reflect.workers.curation import restore
@@ -9,7 +9,7 @@ SECTION = "Curate"
 
 
 @click.command("restore")
-@click.argument("id")
+@click.argument("id", shell_complete=note_ids)
 @format_option("text", "json")
 @click.pass_obj
 def command(home: Home, id: str, format: str) -> None:

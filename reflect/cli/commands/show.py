@@ -1,7 +1,7 @@
 import click
 
 from reflect import clock
-from reflect.cli.opening import described, readable
+from reflect.cli.opening import described, note_ids, readable
 from reflect.cli.output import format_option, say, say_json, tell
 from reflect.home import Home
 from reflect.secrets import mask
@@ -11,7 +11,7 @@ SECTION = "Find"
 
 
 @click.command("show")
-@click.argument("id")
+@click.argument("id", shell_complete=note_ids)
 @format_option("text", "json")
 @click.pass_obj
 def command(home: Home, id: str, format: str) -> None:

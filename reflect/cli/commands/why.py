@@ -3,7 +3,7 @@ from dataclasses import asdict
 
 import click
 
-from reflect.cli.opening import described, writable
+from reflect.cli.opening import described, note_ids, writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
 from reflect.text import one_line
@@ -14,11 +14,11 @@ SECTION = "Observe"
 
 
 @click.command("why")
-@click.argument("id")
+@click.argument("id", shell_complete=note_ids)
 @format_option("text", "json")
 @click.pass_obj
 def command(home: Home, id: str, format: str) -> None:
-    """Trace a note: what taught it, what it cost, how it changed, where it was recalled."""
+    """Trace a note: its source, cost, revisions and recalls."""
     with writable(home) as memory:
         memory.refresh()
         record_repeats(memory)

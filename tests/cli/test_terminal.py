@@ -1,0 +1,51 @@
+"""Manners: pipes, Ctrl-C, colour and completion."""
+
+import os
+import pty
+import signal
+import subprocess
+
+import pytest
+
+from tests.support.places import REFLECT
+
+
+@pytest.mark.parametrize("command", [["list"], ["log"], ["errors", "count"], ["statusline"]])
+def test_a_closed_pipe_is_not_an_error_to_print(user, command):
+    user.run("remember", "Use pnpm")
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([REFLECT, *command], input=b"", stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert done.stderr == b""
+    assert user.events("error.raised") == []
+
+
+def test_ctrl_c_ends_quietly_with_the_usual_code(user):
+    user.run("remember", "Use pnpm")
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([REFLECT, "log", "--follow"], **streams) as log:
+        log.stdout.readline()
+        log.send_signal(signal.SIGINT)
+        assert (log.wait(60), log.stderr.read().strip()) == (130, b"")
+
+
+@pytest.mark.parametrize("command", [["list"], ["stats"], ["search", "pnpm"], ["statusline"]])
+def test_no_color_means_no_escapes_on_a_terminal(user, command):
+    user.run("remember", "Use pnpm")
+    screen, terminal = pty.openpty()
+    env = os.environ | {"NO_COLOR": "1", "TERM": "xterm-256color"}
+    subprocess.run([REFLECT, *command], input=b"", stdout=terminal, env=env, check=True)
+    assert b"\x1b[" not in os.read(screen, 2**16)
+    os.close(screen)
+    os.close(terminal)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("reflect rem", "remember"), ("reflect show use-p", "use-pnpm-")]
+)
+def test_the_shell_completes_commands_and_notes(user, typed, offered):
+    user.run("remember", "Use pnpm")
+    shell = {"_REFLECT_COMPLETE": "bash_complete", "COMP_WORDS": typed}
+    shell["COMP_CWORD"] = str(typed.count(" "))
+    assert user.spawn(env=os.environ | shell).stdout.startswith(f"plain,{offered}")

@@ -1,0 +1,179 @@
+"""Whatever a parser is given, it answers or refuses in words. It never crashes."""
+
+import json
+from contextlib import suppress
+from datetime import date
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reflect import clock, process, project, secrets, text
+from reflect.errors import ReflectError
+from reflect.harnesses import NAMES, harness
+from reflect.harnesses.neutral import Reply
+from reflect.notes import checks, frontmatter, globs, passages, sidecar, stance, terms
+from reflect.notes.note import read_note
+from reflect.projections.compress_queue import parse_queue
+from reflect.recall.periods import period_in
+from reflect.settings.lookup import read_toml
+from reflect.signals.cues import find_teachings
+from reflect.signals.permissions import find_decision
+from reflect.signals.runners import find_outcome
+from reflect.workers import archives
+from reflect.workers.adapters import yaml_edit
+from reflect.workers.fleet.entries import read_entries
+from reflect.workers.ingest.pieces import sections
+from reflect.workers.issues.privacy import audit, sanitise
+from reflect.workers.model import claude, codex, copilot
+from tests.support.forked import FULL_SIZE
+from tests.support.places import FIXTURES
+
+fuzzing = settings(max_examples=2000 if FULL_SIZE else 60)
+
+PIECES = (
+    "---\n", "\n", "\r\n", " ", "  ", "- ", ": ", "title", "tags", "entities", "groups", "created",
+    "forget_after", "confidence", "[", "]", "{", "}", ",", "'", '"', "`", "```", "&a ", "*a",
+    "!!int ", "!!set ", "<<", "? ", "#", "# ", "\\", "\\ud800", "\0", "*", "**", "/", ".", "=",
+    "9" * 30, "2026", "-02-30", "0001-01-01T00:00+23:59", "last ", "days ago", "in June", "always ",
+    "never ", "use ", "no, ", "failed", "passed", "1 ", "<private>", "token=", "索引", "İ",
+)  # fmt: skip
+texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join)
+saved = st.binary() | st.builds(
+    lambda body, fenced, codec: (f"---\n{body}\n---\n{body}" if fenced else body).encode(
+        codec, "replace"
+    ),
+    texts,
+    st.booleans(),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "latin-1"]),
+)
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | texts,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(texts, inner, max_size=2),
+    max_leaves=3,
+)
+
+
+def whole_note(data):
+    note = read_note(data, "stem")
+    found = (note.key_insight, note.weight, note.created, note.only_in, note.retired, note.tags)
+    return found, passages.passages(note), sidecar.guess(note).dump("", ""), checks.complaints(data)
+
+
+def edit_yaml(given):
+    """It is only ever handed a mapping that has parsed."""
+    before = {given: [given], "hooks": {"theirs": given}}
+    after = before | {"hooks": {"theirs": given, "ours": [{"command": given}]}}
+    assert yaml.safe_load(yaml_edit.rewritten(yaml.safe_dump(before), after)) == after
+
+
+TEXT_PARSERS = {
+    "time": clock.parse_time,
+    "when": lambda given: clock.parse_when(given, clock.now()),
+    "period": lambda given: period_in(given, date(2026, 3, 31)),
+    "remote": project.normalise_remote,
+    "mask": lambda given: secrets.mask(given, 20),
+    "terms": terms.terms,
+    "teachings": lambda given: find_teachings(given, after_failure=True),
+    "decision": find_decision,
+    "test summary": find_outcome,
+    "stance": lambda given: stance.compare(given, given[::2]),
+    "glob": lambda given: [globs.matches(one, "a/b.py") for one in globs.alternatives(given)],
+    "sections": sections,
+    "sanitiser": lambda given: list(audit(sanitise(given, {}))),
+    "yaml edit": edit_yaml,
+}
+BYTE_PARSERS = {
+    "decode": text.decode,
+    "note": whole_note,
+    "set fields": lambda data: frontmatter.set_fields(data, {"title": "索引", "tags": None}),
+    "sidecar": sidecar.read_sidecar,
+    "compress queue": parse_queue,
+}
+FILE_PARSERS = {
+    "reflect.toml": read_toml,
+    "corrections.md": lambda path: list(read_entries(path.parent, ["corrections"])),
+    "patterns.jsonl": lambda path: list(read_entries(path.parent, ["patterns"])),
+}
+
+
+@pytest.mark.parametrize("name", TEXT_PARSERS)
+@fuzzing
+@given(given_text=texts)
+def test_text(name, given_text):
+    with suppress(ReflectError):
+        TEXT_PARSERS[name](given_text)
+
+
+@pytest.mark.parametrize("name", BYTE_PARSERS)
+@fuzzing
+@given(data=saved)
+def test_bytes(name, data):
+    with suppress(*(() if name in ("decode", "note") else (ReflectError,))):
+        BYTE_PARSERS[name](data)
+
+
+@pytest.mark.parametrize("name", FILE_PARSERS)
+@fuzzing
+@given(data=saved)
+def test_files(tmp_path, name, data):
+    (tmp_path / name).write_bytes(data)
+    with suppress(ReflectError):
+        FILE_PARSERS[name](tmp_path / name)
+
+
+@fuzzing
+@given(data=saved)
+def test_an_archive(memory, tmp_path, data):
+    (tmp_path / "archive").write_bytes(data)
+    with pytest.raises(ReflectError):
+        archives.import_archive(memory, tmp_path / "archive")
+
+
+def records_in(*globs):
+    paths = [path for glob in globs for path in sorted((FIXTURES / "harness").glob(glob))]
+    whole = [json.loads(path.read_text()) for path in paths if path.suffix == ".json"]
+    lines = [path.read_text().splitlines() for path in paths if path.suffix == ".jsonl"]
+    return whole + [json.loads(line) for file in lines for line in file if line.startswith("{")]
+
+
+def mutated(value, data):
+    """A real record in which one field, at any depth, has become anything else."""
+    if isinstance(value, dict) and value and data.draw(st.integers(0, 5)):
+        key = data.draw(st.sampled_from(sorted(value)))
+        return value | {key: mutated(value[key], data)}
+    if isinstance(value, list) and value and data.draw(st.integers(0, 5)):
+        return [mutated(value[0], data), *value[1:]]
+    return data.draw(values)
+
+
+def damaged(records, data):
+    record = records[data.draw(st.integers(0, len(records) - 1))]
+    return changed if isinstance(changed := mutated(record, data), dict) else {}
+
+
+PAYLOADS = {name: records_in(f"{name}/hooks*/*") for name in NAMES}
+TRANSCRIPTS = {name: records_in(f"{name}/transcript*") for name in NAMES}
+RESULTS = {name: records_in(f"{name}/headless/*") for name in ("claude", "codex", "copilot")}
+
+
+@pytest.mark.parametrize("name", NAMES)
+@fuzzing
+@given(data=st.data())
+def test_a_clients_payloads_and_transcripts(name, data):
+    client, payload = harness(name), damaged(PAYLOADS[name], data)
+    for event in client.EVENTS:
+        if moment := client.read_payload(event, payload):
+            assert isinstance(moment.prompt, str)
+            assert json.loads(client.write_reply(moment, Reply("a", "b")) or "{}") is not None
+    line = damaged(TRANSCRIPTS[name] or PAYLOADS[name], data)
+    assert all(isinstance(turn.text, str) for turn in client.read_turns([(line, 1)]))
+
+
+@pytest.mark.parametrize("writer", [claude, codex, copilot], ids=lambda module: module.__name__)
+@fuzzing
+@given(data=st.data())
+def test_a_writers_output(writer, data):
+    printed = json.dumps(damaged(RESULTS[writer.__name__.rpartition(".")[2]], data))
+    assert writer.read(process.Finished(data.draw(st.integers(0, 1)), printed, "")) is not None
