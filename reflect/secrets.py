@@ -1,6 +1,7 @@
 """Find and mask credentials and `<private>` spans. Every pattern is linear in its input."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from reflect.text import head_and_tail, well_formed
@@ -94,10 +95,14 @@ def kinds_in(text: str) -> list[str]:
 
 def _apply(patterns: tuple[Pattern, ...], text: str) -> str:
     lowered = text.lower()
-    for pattern in patterns:
-        if any(clue in lowered for clue in pattern.clue.split("|")):
-            text = _redact(pattern, text)
+    for pattern in dict.fromkeys([one for clue, one in _clues(patterns) if clue in lowered]):
+        text = _redact(pattern, text)
     return text
+
+
+@cache
+def _clues(patterns: tuple[Pattern, ...]) -> list[tuple[str, Pattern]]:
+    return [(clue, pattern) for pattern in patterns for clue in pattern.clue.split("|")]
 
 
 def _redact(pattern: Pattern, text: str) -> str:

@@ -102,7 +102,7 @@ def _candidates(note: Note) -> Iterator[Entity]:
 def _from_lists(entities: object, relationships: object) -> Sidecar:
     return Sidecar(
         [
-            Entity(row["name"], row.get("type", "concept"), row.get("description", ""))
+            Entity(row["name"], row.get("type", "concept").lower(), row.get("description", ""))
             for row in _rows(entities)
             if "name" in row
         ],
@@ -110,7 +110,7 @@ def _from_lists(entities: object, relationships: object) -> Sidecar:
             Relationship(
                 row["source"],
                 row["target"],
-                row.get("type", "relates_to"),
+                row.get("type", "relates_to").lower(),
                 row.get("description", ""),
                 int(row["strength"]) if re.fullmatch("[1-9]|10", row.get("strength", "")) else 5,
             )

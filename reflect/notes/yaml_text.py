@@ -47,6 +47,10 @@ def load(text: str, first_line: int = 1) -> Any:
             raise OverLimit(_TOO_DEEP) from None
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
         raise BadInput(f"line {line}: not valid YAML ({error.problem})") from None
+    except yaml.reader.ReaderError:
+        place = re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]|$", text)
+        line = first_line + text.count("\n", 0, place.start() if place else 0)
+        raise BadInput(f"line {line}: not valid YAML (a control character)") from None
     except (yaml.YAMLError, ValueError, KeyError, IndexError) as error:
         raise BadInput(f"not valid YAML ({str(error).splitlines()[0]})") from None
 

@@ -14,7 +14,7 @@ from tests.support.forked import FULL_SIZE, Forked
 from tests.support.machines import Workspace, notes_of, sync
 from tests.support.postgres import postgres  # noqa: F401
 
-WRITERS = 8
+WRITERS, BUSY = 8, 3
 KILLS = 1000 if FULL_SIZE else 24
 
 
@@ -35,21 +35,14 @@ class Writer:
 
     def drain(self, mark):
         transcript = self.user.write_transcript(f"Always tag {mark} with {mark}x.", name=mark)
-        self._unless_busy("drain", transcript, "--writer", "local")
+        if not self.user.json("drain", transcript, "--writer", "local")["results"]:
+            sys.exit(BUSY)
 
     def replay(self, _):
         self.user.run("replay")
 
     def sync(self, _):
-        self._unless_busy("sync")
-
-    def _unless_busy(self, *args):
-        try:
-            self.user.run(*args)
-        except AssertionError as refusal:
-            if "another" not in str(refusal):
-                raise
-            sys.exit(3)
+        self.user.run("sync")
 
     def work(self):
         """Kills come sooner after a run that finished, and later after one that did not."""

@@ -4,6 +4,7 @@ from reflect.cli.opening import embed, writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
 from reflect.text import counted
+from reflect.workers import qmd
 from reflect.workers.indexing import reindex
 
 SECTION = "Maintain"
@@ -22,6 +23,8 @@ def command(home: Home, force: bool, accept_deletions: bool, format: str) -> Non
     with writable(home) as memory:
         total = reindex(memory, force=force, missing="deleted" if accept_deletions else "ask")
         found = {kind: memory.scanned[f"note.{kind}"] for kind in ("captured", "edited", "removed")}
+    if not any(found.values()):  # after any change it has been started already
+        qmd.refresh_later(home)
     embed(home, fetch=True)
     if format == "json":
         say_json({"documents": total} | found)
