@@ -15,14 +15,19 @@ def look(path: Path) -> str:
 
 
 def last_look(log: Log | None, path: Path) -> str:
-    return (log.meta(f"file:{path}") if log else "") or ""
+    return (log.meta(_name(log, path)) if log else "") or ""
 
 
 def mark(log: Log, path: Path, seen: str) -> None:
     if seen != last_look(log, path):
-        log.set_meta(f"file:{path}", seen)
+        log.set_meta(_name(log, path), seen)
 
 
 def has_news(log: Log | None, path: Path) -> bool:
     """Whether somebody else has written the file since it was marked."""
     return look(path) not in ("", last_look(log, path))
+
+
+def _name(log: Log, path: Path) -> str:
+    """Not the whole path, so that the marks survive when a home is moved."""
+    return f"file:{log.kbs().get(path.parent, 'state')}/{path.name}"

@@ -40,13 +40,13 @@ def older_kbs(home: Home) -> list[Path]:
     return [kb for kb in found if kb != home.kb and kb.is_dir()]
 
 
-def done_mark(home: Home) -> str:
-    return f"upgraded:{home.kb}"
+def done_mark(home: Home, log: Log) -> str:
+    return f"upgraded:{log.kbs().get(home.kb)}"
 
 
 def is_pending(home: Home, log: Log | None) -> bool:
     """Whether this knowledge base has leftovers of 0.3, and no upgrade has run to its end."""
-    if log and (state := log.meta(done_mark(home))):
+    if log and (state := log.meta(done_mark(home, log))):
         return state != "done"
     files = [*shared_files(home), *(home.state / name for name in (QUEUE, *POLICIES))]
     if any(path.exists() and not last_look(log, path) for path in files) or older_kbs(home):

@@ -45,7 +45,7 @@ def upgrade(memory: "Memory") -> UpgradeFinished:
     from reflect.workers.indexing import keep_metrics_out_of_git
 
     home, log = memory.home, memory.log
-    log.set_meta(due.done_mark(home), "begun")
+    log.set_meta(due.done_mark(home, log), "begun")
     if not log.meta("upgraded:database"):
         log.set_meta("upgraded:database", memory.kb)
     imported = state_files.take_in(memory, due.shared_files(home))
@@ -61,7 +61,7 @@ def upgrade(memory: "Memory") -> UpgradeFinished:
         keep_metrics_out_of_git(memory)
     finished = UpgradeFinished(summary=_summary(memory, +imported), imported=+imported)
     memory.append(finished)
-    log.set_meta(due.done_mark(home), "done")
+    log.set_meta(due.done_mark(home, log), "done")
     return finished
 
 
