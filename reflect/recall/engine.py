@@ -60,8 +60,9 @@ class Engine:
         """The best notes for the asking project: those to inject, then those withheld."""
         with reading(self.home) as notes:
             ranked = self.ranked(notes, query, now, scoped=True)
-            waiting = unsettled(self.home, notes) if ranked else set()
-        hits = _hits([one for one in ranked if one.note.key not in waiting], query, now)
+            hits = _hits(ranked, query, now)
+            if not all(hit.withheld for hit in hits) and (waiting := unsettled(self.home, notes)):
+                hits = _hits([one for one in ranked if one.note.key not in waiting], query, now)
         return sorted(hits, key=lambda hit: bool(hit.withheld))[: query.limit]
 
     def ranked(

@@ -6,7 +6,8 @@ from datetime import datetime
 from reflect.recall.query import Query
 from reflect.recall.ranking import Ranked
 
-_CLOSE = 3.0  # points behind the best note, within which another is as likely to be the one
+_CLOSE = 4.0  # points behind the best note, within which another is as likely to be the one
+_SAME_SUBJECT = 0.3  # the least cosine that can stand in for words
 _SEEN_BEFORE = 4.0  # phrases in common with an error: about one rare pair of words
 
 
@@ -28,6 +29,8 @@ def _barred(one: Ranked, query: Query, now: datetime) -> str:
         return f"it is only for {note.only_in}"
     if one.repeats:
         return f"it says the same as [{one.repeats}]"
+    if not one.overlap.telling and one.evidence.meaning < _SAME_SUBJECT:
+        return "it shares only everyday words"
     if query.moment == "failure" and one.overlap.phrases < _SEEN_BEFORE:
         return "it does not quote this error"
     return ""

@@ -5,8 +5,8 @@ import sqlite3
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
-from itertools import pairwise
-from math import log, sqrt
+from itertools import chain, pairwise
+from math import hypot, log, sqrt
 from typing import NamedTuple
 
 from reflect.notes.terms import STOP_WORDS, names, stems, terms, words
@@ -19,10 +19,11 @@ _EVERYDAY_SHARE = 0.25  # of notes that hold a given everyday word
 _OTHER_SHARE = 0.005
 _LEAST_RARITY = 2.0  # a subject stays a subject, however many notes are about it
 
+_RULE_WORDS = ("always", "avoid", "instead", "make", "must", "never", "prefer", "rather", "use")
+
 _SATURATION = 3
 _MOST_TERMS = 150
 _FEW_WORDS = 4
-_MOST_POSTINGS = 3000  # bounds the shortlist's cost at any size, by leaving out common words
 _FEWEST_TERMS = 3
 
 _HOLDERS = """SELECT value, (
@@ -39,11 +40,12 @@ class Overlap(NamedTuple):
     """Measures that mean the same in a knowledge base of any size."""
 
     keywords: float  # BM25F, with its strongest word halved: one word alone is often chance
+    focus: float  # BM25F for the query's length
     coverage: float  # how much of the query the note holds anywhere
     phrases: float  # the query's identifiers and pairs of words that the note holds whole
-    subject: float  # the share of the note's title that the query mentions
     words: int  # the note's length
     exact: bool  # the note holds the whole query, word for word
+    telling: bool  # what they share is more than any two texts might
     shared: frozenset[str]  # the query's stems that the note holds
     topics: frozenset[str]  # those in its title or summary that are not everyday words
     text: str  # the note's stems, without its details
@@ -60,11 +62,14 @@ class Keywords:
         self._names = [n for n in dict.fromkeys(stems(names(text))) if n not in self._terms]
         count, total = db.execute("SELECT count(*), total(words) FROM search_notes").fetchone()
         self._usual = (total + _ASSUMED_NOTES * _ASSUMED_WORDS) / (count + _ASSUMED_NOTES)
+        self._affordable = 1200 + count // 2  # index entries to score; the commonest words go
         self._holders: dict[str, int] = dict(
             db.execute(_HOLDERS, [json.dumps([*self._terms, *self._names])])
         )
         self._rarity = {term: _rarity(term, held, count) for term, held in self._holders.items()}
         self._mass = sum(self._rarity[term] for term in self._terms)
+        self._norm = hypot(*(self._rarity[term] for term in self._terms))
+        self._glue = set(self._phrase).difference(self._terms)  # stop words, which are not counted
         self._pairs = {
             (one, two): min(self._rarity.get(stem, 1.0) for stem in (one, two))
             for (one, two), spelled in zip(pairwise(self._phrase), pairwise(typed), strict=True)
@@ -80,13 +85,20 @@ class Keywords:
         """False for a query of everyday words alone, such as `ok, try again`."""
         return not _everyday().issuperset(self._terms)
 
+    @property
+    def plainness(self) -> float:
+        """The share of the query's weight that is in everyday words."""
+        return (
+            sum(self._rarity[term] for term in _everyday().intersection(self._terms)) / self._mass
+        )
+
     def rough(self) -> dict[int, float]:
         """The notes that hold the rarer words, best first by SQLite's BM25."""
         chosen: list[str] = []
         postings = 0
         for term in sorted(filter(self._holders.get, self._holders), key=self._holders.__getitem__):
             postings += self._holders[term]
-            if postings > _MOST_POSTINGS and len(chosen) >= _FEWEST_TERMS:
+            if postings > self._affordable and len(chosen) >= _FEWEST_TERMS:
                 break
             chosen.append(f'"{term}"')
         return dict(self._db.execute(_BM25, [" OR ".join(chosen[:_MOST_TERMS])])) if chosen else {}
@@ -100,33 +112,36 @@ class Keywords:
     ) -> Overlap:
         text = f" {title} | {summary} | {opening} {rest} "
         whole = f"{text}| {details} "
-        in_title, in_summary = self._count(title), self._count(summary)
-        in_opening, anywhere = self._count(opening), self._count(whole)
+        in_title, in_summary, in_opening, *elsewhere = (
+            list(filter(self._rarity.__contains__, column.split()))
+            for column in (title, summary, opening, rest, details)
+        )
+        prominent = 3 * in_title + in_summary + in_opening
+        anywhere = Counter(chain(in_title, in_summary, in_opening, *elsewhere))
         dilution = (length + 30) / self._usual
         strength = {}
         for term, times in anywhere.items():
-            often = 3 * in_title[term] + in_summary[term] + in_opening[term] + times / dilution
+            often = prominent.count(term) + times / dilution
             strength[term] = self._rarity[term] * often / (often + _SATURATION)
         identifiers = sum(strength.pop(name, 0) for name in self._names)
+        present = anywhere.keys() | self._glue
         pairs = sum(
             rarity
             for (one, two), rarity in self._pairs.items()
-            if (one in anywhere or two in anywhere) and f" {one} {two} " in whole
+            if one in present and two in present and f" {one} {two} " in whole
         )
         return Overlap(
             keywords=sum(strength.values()) - max(strength.values(), default=0) / 2,
+            focus=sum(strength.values()) / self._norm,
             coverage=sum(self._rarity[term] for term in strength) / sqrt(self._mass),
             phrases=identifiers + pairs,
-            subject=_weight(in_title) / (_weight(title.split()) + 1),
             words=length,
             exact=f" {' '.join(self._phrase)} " in whole,
+            telling=_is_telling(anywhere),
             shared=frozenset(anywhere),
-            topics=frozenset(in_title | in_summary) - _everyday(),
+            topics=frozenset(in_title + in_summary) - _everyday(),
             text=text,
         )
-
-    def _count(self, text: str) -> Counter[str]:
-        return Counter(filter(self._rarity.__contains__, text.split()))
 
 
 def _rarity(term: str, holders: int, notes: int) -> float:
@@ -137,9 +152,14 @@ def _rarity(term: str, holders: int, notes: int) -> float:
     return rarity if everyday else max(rarity, _LEAST_RARITY)
 
 
-def _weight(found: Collection[str]) -> float:
-    """How much some stems say. An everyday word counts for a quarter."""
-    return sum(0.25 if stem in _everyday() else 1 for stem in set(found))
+def _is_telling(shared: Collection[str]) -> bool:
+    """One word with a subject will do, or two everyday ones that not every rule has."""
+    return not _everyday().issuperset(shared) or len(set(shared) - _filler()) > 1
+
+
+@cache
+def _filler() -> frozenset[str]:
+    return frozenset(stems([*_RULE_WORDS, *STOP_WORDS]))
 
 
 @cache

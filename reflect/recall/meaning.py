@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,17 +31,16 @@ _PASSAGES = "SELECT note, hash FROM passages WHERE note IN (SELECT value FROM js
 class Nearness:
     """One query's cosines. A note that still lacks a vector has none."""
 
-    def __init__(self, numbers: NDArray[np.int64], cosines: NDArray[np.floating]) -> None:
-        known = ~np.isnan(cosines)
-        self._numbers, self._cosines = numbers[known], cosines[known]
+    def __init__(self, by_number: NDArray[np.float64]) -> None:
+        self._by_number = by_number
 
     def of(self, number: int) -> float | None:
-        at = self._numbers.searchsorted(number)
-        found = at < len(self._numbers) and self._numbers[at] == number
-        return float(self._cosines[at]) if found else None
+        cosine: float = self._by_number.item(number)
+        return None if isnan(cosine) else cosine
 
     def nearest(self) -> Iterable[int]:
-        return map(int, self._numbers[np.argsort(-self._cosines, kind="stable")])
+        known = np.flatnonzero(~np.isnan(self._by_number))
+        return map(int, known[np.argsort(-self._by_number[known])])
 
 
 class Meanings:
@@ -57,6 +57,8 @@ class Meanings:
 
     def refresh(self, db: sqlite3.Connection) -> None:
         self._read_notes(db)
+        if self._complete:
+            return
         with suppress(sqlite3.DatabaseError):  # the next embedding run mends the cache
             if cache := connect_to_read(self._home.vectors):
                 with closing(cache):
@@ -69,8 +71,10 @@ class Meanings:
         cosines = np.full(len(self._slots), np.nan, np.float32)
         for slots, vectors in self._blocks:
             cosines[slots] = vectors @ asked
-        best = np.maximum.reduceat(cosines[self._in_order], self._starts)
-        return Nearness(self._numbers, (best - self._chance) / (1 - self._chance))
+        best = np.full(self._numbers[-1] + 1, np.nan)
+        best[self._numbers] = np.maximum.reduceat(cosines[self._in_order], self._starts)
+        self._complete = not np.isnan(best[self._numbers]).any()
+        return Nearness((best - self._chance) / (1 - self._chance))
 
     @cached_property
     def _chance(self) -> float:
@@ -94,6 +98,7 @@ class Meanings:
         self._checkpoint = checkpoint
 
     def _lay_out(self) -> None:
+        self._complete = False  # until a query finds that every passage has its vector
         numbers = sorted(self._notes)
         slots = [self._notes[number][1] for number in numbers]
         self._numbers = np.array(numbers, np.int64)

@@ -17,8 +17,8 @@ from reflect.recall.query import Query
 if TYPE_CHECKING:
     from reflect.recall.meaning import Nearness
 
-_LONGLIST = 150
-_SHORTLIST = 24
+_LONGLIST = 80
+_SHORTLIST = 16
 _FAVOURED = 10  # further places for the asking project's notes, and for those of a named period
 _KEYWORD_SHARE = 0.3  # in the shortlist's order, the best BM25 is worth this much cosine
 _RELATED = 0.25  # a cosine below this is noise
@@ -91,11 +91,11 @@ def rank(
     """The shortlisted notes that have anything to do with the query, best first."""
     period = period_in(query.text, now.date())
     numbers = _shortlist(pool, query, period, keywords.rough(), nearness)
-    overlaps = keywords.overlaps(numbers)
+    overlaps, plainness = keywords.overlaps(numbers), keywords.plainness
     ranked = []
     for note in notes.where("number IN (SELECT value FROM json_each(?))", [json.dumps(numbers)]):
         overlap, cosine = overlaps[note.number], nearness.of(note.number) if nearness else None
-        found = scoring.evidence(overlap, cosine, pool.size)
+        found = scoring.evidence(overlap, cosine, plainness, pool.size)
         weights = scoring.KEYWORDS_ALONE if cosine is None else scoring.WITH_MEANING
         boosts = scoring.boosts(note, overlap, query, period, now)
         if (
@@ -116,12 +116,12 @@ def _shortlist(
     bm25: dict[int, float],
     nearness: "Nearness | None",
 ) -> list[int]:
-    most = max(_SHORTLIST, 2 * query.limit)
+    most = _SHORTLIST + query.limit
     order = list(bm25)
     if nearness:
         order = _blend(pool, max(most, _LONGLIST), bm25, nearness) + order
     chosen = pool.first(most, dict.fromkeys(order))
-    if own := pool.own():
+    if query.projects and (own := pool.own()):
         chosen += pool.first(_FAVOURED, (number for number in order if number in own))
     if period:
         then = dict.fromkeys(pool.during(period))

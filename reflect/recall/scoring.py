@@ -18,33 +18,37 @@ class Evidence(NamedTuple):
     """What is known of one note for one query; or the points that a unit of each is worth."""
 
     keywords: float
+    focus: float
     coverage: float
     phrases: float
-    subject: float
+    brevity: float  # a one-line rule has few words to share, so each says more
     meaning: float  # the cosine of its best passage
+    plainness: float  # a query without jargon shares less with the note that answers it
     length: float  # a long note resembles more queries by chance
     rivals: float  # and so does the best of many notes
     base: float
 
 
 # From tests/bench/fit_weights.py.
-WITH_MEANING = Evidence(0.27, 1.3, 0.11, 0.0, 14.82, -1.87, -0.51, 2.11)
-KEYWORDS_ALONE = Evidence(0.41, 1.92, 0.1, 4.85, 0.0, -1.81, -0.47, 3.94)
+WITH_MEANING = Evidence(0.38, 0.0, 1.0, 0.17, 0.0, 14.77, 1.88, -1.59, -0.35, -1.07)
+KEYWORDS_ALONE = Evidence(0.55, 4.27, 0.03, 0.16, 1.63, 0.0, 0.0, -0.8, -0.33, -2.13)
 
 _SHORT, _LONG = 20, 1500  # words, past which length makes no more difference
+_BRIEF = 120
 _RECENT_DAYS = 90
 
 
-def evidence(overlap: Overlap, cosine: float | None, notes: int) -> Evidence:
+def evidence(overlap: Overlap, cosine: float | None, plainness: float, notes: int) -> Evidence:
     length = log(min(max(overlap.words, _SHORT), _LONG))
-    words = (overlap.keywords, overlap.coverage, overlap.phrases, overlap.subject)
-    return Evidence(*words, cosine or 0.0, length, log(notes), 1.0)
+    brevity = overlap.coverage * max(log(_BRIEF) - length, 0)
+    words = (overlap.keywords, overlap.focus, overlap.coverage, overlap.phrases, brevity)
+    return Evidence(*words, cosine or 0.0, plainness, length, log(notes), 1.0)
 
 
 def points(found: Evidence, weights: Evidence) -> dict[str, float]:
     """Each arm's points. `prior` is what the note starts from, before any word is compared."""
     parts = dict(zip(Evidence._fields, map(float.__mul__, weights, found), strict=True))
-    prior = parts.pop("length") + parts.pop("rivals") + parts.pop("base")
+    prior = sum(map(parts.pop, ("plainness", "length", "rivals", "base")))
     return parts | {"prior": prior}
 
 
@@ -56,7 +60,7 @@ def boosts(
     tagged = {tag.casefold() for tag in note.tags} & {tag.casefold() for tag in query.tags}
     return {
         # Someone who types one name wants the notes that hold it.
-        "exact": overlap.exact * (8.0 if len(query.text.split()) == 1 else 2.0),
+        "exact": overlap.exact * (20.0 if len(query.text.split()) == 1 else 2.0),
         "date": 3.0 * bool(period and period.holds(note.created)),
         "project": 1.0 * (note.project in query.projects),
         "tags": 1.0 * bool(tagged),

@@ -78,7 +78,9 @@ class Lab:
         chance.shuffle(targets)
         yield Trial("all notes", [*self.notes], self.prompts)
         for start in range(0, len(targets) - 29, 30):
-            yield Trial("30 notes", targets[start : start + 30], self.prompts)
+            kept = targets[start : start + 30]
+            asked = [p for p in self.prompts if {*p.relevant} & {*kept} or chance.random() < 0.4]
+            yield Trial("30 notes", kept, asked)
         for stem in targets:
             own = [prompt for prompt in self.prompts if stem in prompt.relevant]
             yield Trial("1 note", [stem], own + chance.sample(self.prompts, 3))
