@@ -6,6 +6,7 @@ from reflect.home import Home
 from reflect.web.card import load_cards
 from reflect.web.shelf import Shelf
 from reflect.web.watch import Watch
+from reflect.workers.embedding import FEW_PASSAGES, embed_missing
 from reflect.workers.memory import Memory
 
 
@@ -29,6 +30,8 @@ class Library:
             self._unscanned |= self._watch.changed()
             if self._unscanned:  # stays set if the scan fails, so that the next request tries again
                 memory.refresh()
+                # No later reader will see this change as new, so its vectors are ours to make.
+                embed_missing(self.home, most=FEW_PASSAGES)
                 self._unscanned, self._shelf = False, None
             edition = memory.notes.db.execute("SELECT event FROM cards_edition").fetchone()
             if self._shelf is None or edition != self._edition:

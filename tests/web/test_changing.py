@@ -128,6 +128,14 @@ def test_the_tester_gives_the_hook_s_text_and_records_nothing(api, user):
     }
 
 
+def test_a_note_that_the_server_takes_in_is_found_by_meaning(embedding_model, api, user):
+    user.write_note("tea", "Steep green tea for two minutes.")
+    user.run("reindex")
+    user.write_note("car", "The automobile needs new tyres before winter.")
+    api.read("memories")
+    assert user.search("vehicle wheels")[:1] == ["car"]
+
+
 def test_concurrent_requests_leave_everything_in_order(api, user):
     for stem in "ab":
         user.write_note(stem, "Body.", confidence="high")

@@ -10,6 +10,7 @@ import pytest
 
 from reflect.web.app import POSTS
 from reflect.web.markup import to_html
+from tests.support.legacy import install_legacy_home
 from tests.support.places import REFLECT
 
 
@@ -29,10 +30,10 @@ def started(user, *args):
     assert process.returncode == 0
 
 
-def test_serve_shows_another_knowledge_base(user, tmp_path):
+def test_another_knowledge_base_gets_nothing_from_an_upgrade_of_ours(user, tmp_path):
     (other := tmp_path / "other" / "documents").mkdir(parents=True)
     (other / "theirs.md").write_text("Theirs.")
-    user.write_note("mine", "Mine.")
+    install_legacy_home(user)
     with started(user, "serve", "--repo", other.parent) as (url, kb):
         assert kb == other.parent
         assert [note["id"] for note in httpx.get(f"{url}/api/memories").json()] == ["theirs"]

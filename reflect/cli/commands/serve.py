@@ -2,8 +2,10 @@ from pathlib import Path
 
 import click
 
+from reflect.cli.opening import writable
 from reflect.cli.output import say, warn
 from reflect.home import Home
+from reflect.workers.upgrade.due import is_due
 
 SECTION = "Curate"
 
@@ -30,6 +32,10 @@ port_option = click.option(
 @click.pass_obj
 def command(home: Home, host: str, port: int, repo: Path | None) -> None:
     """Browse, search, curate and trace the memory in a web page."""
+    if repo and is_due(home):
+        # What reflect-kb 0.3 left goes to the first knowledge base opened, which must be our own.
+        with writable(home):
+            pass
     run(home.at(kb=repo) if repo else home, host, port)
 
 

@@ -38,8 +38,8 @@ export function placeLabels(nodes, width) {
     const { x, y } = free ?? boxes[0];
     if (free) taken.push(free);
     node.text.classList.toggle("crowded", !free);
-    node.text.setAttribute("x", Math.round(x - node.left));
-    node.text.setAttribute("y", Math.round(y - node.top));
+    const shift = `translate(${Math.round(x - node.left)} ${Math.round(y - node.top)})`;
+    if (node.text.getAttribute("transform") !== shift) node.text.setAttribute("transform", shift);
   }
 }
 

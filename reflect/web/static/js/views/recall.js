@@ -109,8 +109,8 @@ const hit = (note) =>
     h(
       "div.facts",
       h("b", `score ${note.score.toFixed(2)}`),
-      Object.entries(note.parts).map(([name, value]) =>
-        h("span.tag", `${name.replaceAll("_", " ")} ${value.toFixed(2)}`),
-      ),
+      Object.entries(note.parts)
+        .filter(([, value]) => Math.abs(value) >= 0.005)
+        .map(([name, value]) => h("span.tag", `${name.replaceAll("_", " ")} ${value.toFixed(2)}`)),
     ),
   );
