@@ -168,7 +168,15 @@ class Bench:
                 lambda _, fields=fields: self.hook("PostToolUse", **fields),
                 (1.5, 1.5),
             )
-        self.median(f"hook, Stop{suffix}", lambda _: self.hook("Stop"), (1.5, 1.5))
+        self.median(f"hook, Stop{suffix}", self.end_turn, (1.5, 1.5))
+
+    def end_turn(self, number):
+        """Stop, after one more ordinary exchange in the transcript."""
+        transcript = self.folder / "transcript.jsonl"
+        with transcript.open("a" if number else "w") as file:
+            for role, text in (("user", f"Now run step {number}"), ("assistant", "Done.")):
+                print(json.dumps({"type": role, "message": {"content": text}}), file=file)
+        return self.hook("Stop", session_id="long", transcript_path=str(transcript))
 
     def query(self, number):
         return self.queries[number % len(self.queries)]
