@@ -104,7 +104,7 @@ def measure(workspace, notes, queries, many):
     pull = seconds(desktop, "sync")
     print(f"first sync of a new machine: {pull:.1f} s, {embedding / pull:.1f} times faster")
     arrived = sum(path.endswith(".md") for path in notes_of(desktop))
-    print(f"  {arrived:,} notes arrived; the rest are held back for what looks like a secret")
+    print(f"  {arrived:,} notes arrived; any others were held back as possible secrets")
     print(f"idle sync at {len(notes):,} notes: {idle(laptop)}")
     print(f"shared search at {len(notes):,} notes: {search(ci, queries)}")
     if many > len(notes):
