@@ -53,7 +53,10 @@ class Meanings:
         self._last_vector = (0, "")
         self._checkpoint: object = None
         self._notes: dict[int, tuple[str, list[int]]] = {}  # each one's text hash and slots
-        self._lay_out()
+        self._numbers = np.empty(0, np.int64)  # the notes, in order
+        self._in_order: Slots = np.empty(0, np.int32)  # their passages
+        self._starts = np.empty(0, np.int64)  # where each note's passages begin
+        self._complete = False  # a query has found that every passage has its vector
 
     def refresh(self, db: sqlite3.Connection) -> None:
         self._read_notes(db)
@@ -98,7 +101,7 @@ class Meanings:
         self._checkpoint = checkpoint
 
     def _lay_out(self) -> None:
-        self._complete = False  # until a query finds that every passage has its vector
+        self._complete = False
         numbers = sorted(self._notes)
         slots = [self._notes[number][1] for number in numbers]
         self._numbers = np.array(numbers, np.int64)

@@ -30,8 +30,8 @@ class Evidence(NamedTuple):
 
 
 # From tests/bench/fit_weights.py.
-WITH_MEANING = Evidence(0.38, 0.0, 1.0, 0.17, 0.0, 14.77, 1.88, -1.59, -0.35, -1.07)
-KEYWORDS_ALONE = Evidence(0.55, 4.27, 0.03, 0.16, 1.63, 0.0, 0.0, -0.8, -0.33, -2.13)
+WITH_MEANING = Evidence(0.38, 0.0, 1.0, 0.17, 0.0, 14.77, 1.88, -1.59, -0.37, -1.03)
+KEYWORDS_ALONE = Evidence(0.55, 4.27, 0.03, 0.16, 1.63, 0.0, 0.0, -0.8, -0.3, -2.22)
 
 _SHORT, _LONG = 20, 1500  # words, past which length makes no more difference
 _BRIEF = 120
