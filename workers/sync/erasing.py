@@ -45,7 +45,7 @@ def send_tombstone(shared: SharedLog, log: Log, tombstone: Event) -> bool:
         shared.rewrite(changes)
         # A withdrawn note has no data left on the server, yet other machines still hold it.
         withdrawn = {id: data for id, data in named.items() if data.get("erased")}
-        listed = withdrawn | {id: {} for id in changes}
+        listed: Replacements = withdrawn | {id: {} for id in changes}
         shared.record(
             tombstone._replace(data={"replacements": listed, "fingerprints": erased.fingerprints})
         )

@@ -26,7 +26,7 @@ _LAYOUT = {
 def start(home: Home, url: str | None, folder: Path | None, owner: str | None) -> Git:
     """Commit the layout, on top of whatever the remote holds. Files that exist are kept."""
     if url and not folder and _is_new_folder(url):
-        url, folder = None, Path(url)
+        folder, url = Path(url), None
     with _new_clone(home, url, folder) as git:
         if (git.folder / SCHEMA).exists():
             raise Conflict("that is a team knowledge base already; use `reflect team clone`")

@@ -66,7 +66,8 @@ def command(
             _confirm(report, yes)
             client.stop(home)  # it holds notes in memory
             run.erase(memory, plan)
-        report["shared"] = _erase_on_server(memory, plan) if is_shared and not dry_run else None
+        shared = _erase_on_server(memory, plan) if is_shared and not dry_run else None
+        report["shared"] = shared
     if not dry_run:
         run.sweep(home, kbs, plan)
     report["scanned"], report["remaining"] = run.remaining(home, kbs, plan)
@@ -76,7 +77,7 @@ def command(
         say(_in_words(report))
     if not dry_run:
         embed(home)
-        sys.exit(1 if report["remaining"] or (is_shared and not report["shared"]["erased"]) else 0)
+        sys.exit(1 if report["remaining"] or (shared and not shared["erased"]) else 0)
 
 
 def _erase_on_server(memory: Memory, plan: Plan) -> dict[str, Any]:
