@@ -105,7 +105,7 @@ def ranking_table(lab, _):
     for trial in trials:
         for name, search in methods(lab, trial):
             rows[name].append(hits(search, trial.prompts))
-    heads = [f"{trial.name} ({len(trial.prompts)})" for trial in trials]
+    heads = [f"{trial.name.capitalize()} ({len(trial.prompts)})" for trial in trials]
     table(["hit@1 / hit@3", *heads], [[name, *cells] for name, cells in rows.items()])
 
 
@@ -147,7 +147,7 @@ def graph_table(lab, args):
                 return [hit.note.stem for hit in found]
 
             rows.append([f"`--mode {mode}`", hits(search, answerable(lab, "first"))])
-    table(["hit@1 / hit@3", "first"], rows)
+    table(["hit@1 / hit@3", "First"], rows)
 
 
 def table(heads, rows):
