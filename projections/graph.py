@@ -1,9 +1,9 @@
 """The entities that notes mention, and the relationships between them."""
 
-import sqlite3
+import re
 from collections.abc import Callable, Mapping
+from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from reflect.errors import BadInput
 from reflect.home import Home
@@ -12,10 +12,25 @@ from reflect.projections.catalog import Catalog, StoredNote
 from reflect.projections.notes import NoteFollower
 from reflect.text import printable
 
-if TYPE_CHECKING:
-    import networkx
-
 GRAPH_FILE = "nano_graphrag_cache/graph_chunk_entity_relation.graphml"
+
+# Both come out in an order that the log's order cannot change.
+_ENTITIES = """SELECT entity, coalesce(min(type), 'concept'), max(description) FROM (
+    SELECT entity, type, description FROM mentions
+    UNION ALL SELECT source, NULL, '' FROM relations
+    UNION ALL SELECT target, NULL, '' FROM relations
+) GROUP BY entity"""
+_LINKS = """SELECT min(source, target), max(source, target), total(strength), max(description)
+    FROM relations WHERE source != target GROUP BY 1, 2"""
+_HEAD = """<?xml version="1.0" encoding="utf-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="d0" for="node" attr.name="entity_type" attr.type="string"/>
+<key id="d1" for="node" attr.name="description" attr.type="string"/>
+<key id="d2" for="edge" attr.name="weight" attr.type="double"/>
+<key id="d3" for="edge" attr.name="description" attr.type="string"/>
+<graph edgedefault="undirected">"""
+_NODE = '<node id="{}"><data key="d0">{}</data><data key="d1">{}</data></node>'
+_EDGE = '<edge source="{}" target="{}"><data key="d2">{}</data><data key="d3">{}</data></edge>'
 
 
 class Graph(NoteFollower):
@@ -53,22 +68,11 @@ class Graph(NoteFollower):
         return {home.kb / GRAPH_FILE: self._graphml}
 
     def _graphml(self) -> bytes:
-        import networkx
+        """Written as text: building it in networkx would take a tenth of a first index."""
+        nodes = (_NODE.format(*map(_xml, row)) for row in self.db.execute(_ENTITIES))
+        edges = (_EDGE.format(*map(_xml, row)) for row in self.db.execute(_LINKS))
+        return "\n".join([_HEAD, *nodes, *edges, "</graph></graphml>", ""]).encode()
 
-        return "\n".join([*networkx.generate_graphml(entity_graph(self.db)), ""]).encode()
 
-
-def entity_graph(db: sqlite3.Connection) -> "networkx.Graph[str]":
-    """Entities joined by weighted relationships, in an order that the log's order cannot change."""
-    import networkx
-
-    graph: networkx.Graph[str] = networkx.Graph()
-    entities = "SELECT entity, min(type), max(description) FROM mentions GROUP BY entity"
-    for name, type, description in (map(printable, row) for row in db.execute(entities)):
-        graph.add_node(name, entity_type=type, description=description)
-    links = """SELECT min(source, target), max(source, target), max(description), total(strength)
-               FROM relations WHERE source != target GROUP BY 1, 2"""
-    for *texts, weight in db.execute(links):
-        source, target, description = map(printable, texts)
-        graph.add_edge(source, target, weight=weight, description=description)
-    return graph
+def _xml(value: object) -> str:
+    return escape(re.sub("[\ufffe\uffff]", "", printable(str(value))))

@@ -39,14 +39,14 @@ class Sidecar(NamedTuple):
     relationships: list[Relationship]
 
     def dump(self, document_id: str, extracted_at: str) -> bytes:
-        return yaml_text.dump(
-            {
-                "document_id": document_id,
-                "extracted_at": extracted_at,
-                "entities": [entity._asdict() for entity in self.entities],
-                "relationships": [link._asdict() for link in self.relationships],
-            }
-        ).encode()
+        quoted = yaml_text.quoted
+        lines = [f"document_id: {quoted(document_id)}", f"extracted_at: {quoted(extracted_at)}"]
+        for name, rows in zip(self._fields, self, strict=True):
+            lines.append(f"{name}:" if rows else f"{name}: []")
+            for row in rows:
+                cells = (f"{key}: {quoted(value)}" for key, value in row._asdict().items())
+                lines.append("  - " + "\n    ".join(cells))
+        return "\n".join([*lines, ""]).encode()
 
 
 @lru_cache(maxsize=256)

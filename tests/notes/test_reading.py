@@ -1,10 +1,12 @@
 from datetime import UTC, datetime
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reflect.errors import OverLimit
+from reflect.errors import BadInput, OverLimit
+from reflect.notes import yaml_text
 from reflect.notes.frontmatter import compose, set_fields
 from reflect.notes.layout import note_id
 from reflect.notes.note import read_note
@@ -130,3 +132,19 @@ def test_a_guessed_sidecar_names_title_tags_technologies_and_code():
     names = [entity.name for entity in found.entities]
     assert names == ["Retry jobs", "queue", "redis", "retry()", "KeyError: x"]
     assert read_sidecar(found.dump("id", "2026-06-29T00:00:00Z")) == found
+
+
+@given(st.text())
+def test_any_text_survives_quoting(text):
+    assert yaml_text.load(f"a: {yaml_text.quoted(text)}") == {"a": text}
+
+
+def test_yaml_means_what_it_means_elsewhere():
+    text = "a: &a {x: 1, y: [~, true, 0.5, '1', \"\"]}\nb: {<<: *a, x: 2}\nc: |\n  null\nd:\n"
+    assert yaml_text.load(text) == yaml.safe_load(text)
+
+
+@pytest.mark.parametrize("text", ["a:\nb: *c", "a:\nb: {{c}}", "a:\n---\nb:", "a:\nb: \x1b[0m"])
+def test_yaml_that_cannot_be_read_names_its_line(text):
+    with pytest.raises(BadInput, match="line 2"):
+        yaml_text.load(text)
