@@ -41,7 +41,7 @@ class Sidecar(NamedTuple):
     def dump(self, document_id: str, extracted_at: str) -> bytes:
         quoted = yaml_text.quoted
         lines = [f"document_id: {quoted(document_id)}", f"extracted_at: {quoted(extracted_at)}"]
-        for name, rows in zip(self._fields, self, strict=True):
+        for name, rows in self._asdict().items():
             lines.append(f"{name}:" if rows else f"{name}: []")
             for row in rows:
                 cells = (f"{key}: {quoted(value)}" for key, value in row._asdict().items())
