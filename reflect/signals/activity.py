@@ -1,6 +1,7 @@
 """Follow a session's tool calls for failures and their fixes, loops, test results and todos."""
 
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -126,7 +127,7 @@ def _mends(tool: Tool, subject: str, failure: dict[str, str]) -> bool:
 
 
 def _only_views(command: str) -> bool:
-    steps = (step.split() for step in command[:2000].replace("&&", ";").split(";"))
+    steps = (step.split() for step in re.split(r"&&|[;\n]", command[:2000]))
     return all(step[0] in (*_VIEWERS, "cd") for step in steps if step)
 
 

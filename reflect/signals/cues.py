@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from reflect.notes.terms import STOP_WORDS
-from reflect.signals import wording
-from reflect.signals.phrases import BREAK, find, opens_with
+from reflect.signals import correction_wording as corrections
+from reflect.signals import rule_wording as rules
+from reflect.signals.phrases import BREAK, Words, after_all, find, opens_with
 from reflect.signals.prose import SECRET, Sentence, sentences_in
 
 EXAMINED = 4000  # characters of a message, from its head and its tail
@@ -15,11 +16,9 @@ _OWN_PROMPTS = ("[reflect: ", "Process the transcript at:")
 _MOST_SENTENCES = 60
 _LONGEST_RULE = 300
 _LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
-_INTERJECTIONS = ("no", "nope", "yes", "yeah", "wait", "stop", "actually", "again", "important",
-                  "note", "thanks", "great", "good", "wrong", "ok", "okay", BREAK)  # fmt: skip
 _NO_SUBJECT = frozenset(
     {"always", "never", "ever", "use", "remember", "forward", "going", "future", "must", "sure",
-     "make", "rule", "allow", "ask", "yes", "deny", SECRET, BREAK}
+     "make", "rule", "allow", "ask", "yes", "deny", "say", "next", "time", "reference", SECRET, BREAK}
 )  # fmt: skip
 
 
@@ -44,7 +43,7 @@ def find_teachings(text: str, *, after_failure: bool = False) -> list[Teaching]:
 
 
 def holds_everywhere(words: list[str]) -> bool:
-    return bool(find(wording.EVERYWHERE, words)) and not find(wording.HERE, words)
+    return bool(find(rules.EVERYWHERE, words)) and not find(rules.HERE, words)
 
 
 def _is_slash_command(text: str) -> bool:
@@ -57,14 +56,14 @@ def _is_assertion(sentence: Sentence) -> bool:
 
 def _objection(sentences: list[Sentence], after_failure: bool, *, soft: bool) -> str:
     opening = sentences[0].words if sentences else []
-    if (cue := opens_with(wording.OBJECTIONS, opening)) and not _is_limited(opening):
+    if (cue := opens_with(corrections.OBJECTIONS, opening)) and not _is_limited(opening):
         return cue
     for sentence in sentences:
-        phrases = [*wording.REPROACHES]
+        phrases = [*corrections.REPROACHES]
         if _is_assertion(sentence):
-            phrases += [*wording.CORRECTIONS, *(wording.EXPECTATIONS if soft else ())]
+            phrases += [*corrections.CORRECTIONS, *(corrections.EXPECTATIONS if soft else ())]
         if after_failure and not sentence.asks:
-            phrases += wording.REDIRECTIONS
+            phrases += corrections.REDIRECTIONS
         if cue := find(phrases, sentence.words):
             return cue
     return ""
@@ -75,14 +74,14 @@ def _rules(sentences: list[Sentence]) -> Iterator[Teaching]:
     for number, sentence in enumerate(sentences):
         if number < taken or not _is_assertion(sentence):
             continue
-        plain = opens_with(wording.PLAIN, _after_interjections(sentence.words))
-        if not (cue := find(wording.RULES, sentence.words) or plain):
+        plain = _plain_cue(sentence.words)
+        if not (cue := find(rules.RULES, sentence.words) or plain):
             continue
         start = number - (number > taken and _prepares(sentences[number - 1], sentence))
         taken = number + 1
         taken += taken < len(sentences) and _completes(sentence, sentences[taken])
         group = sentences[start:taken]
-        declared = bool(find(wording.DECLARED, sentence.words))
+        declared = bool(find(rules.DECLARED, sentence.words))
         stated = declared or (bool(plain) and not _specifies_a_task(sentences, number))
         statement = " ".join(part.text for part in group)
         clear = stated and len(statement) <= _LONGEST_RULE and _stands_alone(group)
@@ -90,25 +89,27 @@ def _rules(sentences: list[Sentence]) -> Iterator[Teaching]:
         yield Teaching("rule", cue, statement, clear, everywhere)
 
 
-def _after_interjections(words: list[str]) -> list[str]:
-    return words[next((n for n, word in enumerate(words) if word not in _INTERJECTIONS), 0) :]
+def _plain_cue(words: list[str]) -> str:
+    point = after_all(rules.PREAMBLES, words)
+    reminded = find(rules.REMINDERS, words[: len(words) - len(point)])
+    return opens_with((*rules.PLAIN, *(rules.REMINDED if reminded else ())), point)
 
 
 def _specifies_a_task(sentences: list[Sentence], number: int) -> bool:
     earlier = (sentence.words for sentence in sentences[:number])
     return sum(len(sentence.text) for sentence in sentences) > _LONGEST_MESSAGE or any(
-        opens_with(wording.COMMISSIONS, words) or (words[-1] == BREAK and _is_limited(words))
+        opens_with(rules.COMMISSIONS, words) or (words[-1] == BREAK and _is_limited(words))
         for words in earlier
     )
 
 
 def _is_limited(words: list[str]) -> bool:
-    return bool(find(wording.ONE_TASK, words))
+    return bool(find(rules.ONE_TASK, words))
 
 
 def _prepares(before: Sentence, rule: Sentence) -> bool:
     """A prohibition gives the rule after it its subject: floats for money, then Decimal."""
-    opening = _after_interjections(before.words)
+    opening = after_all(rules.PREAMBLES, before.words)
     forbids = opens_with(("do not", "we do not"), opening) or find(("^ stop *ing",), before.words)
     return bool(forbids) and _is_assertion(before) and not _forbids(rule)
 
@@ -117,11 +118,12 @@ def _completes(rule: Sentence, after: Sentence) -> bool:
     """A reason, or the other half of a contrast, belongs to the same rule."""
     if not _is_assertion(after):
         return False
-    if opens_with(wording.REASONS, after.words):
+    if opens_with(rules.REASONS, after.words):
         return True
     ordered = opens_with(("always|never|use", "do not"), after.words)
     shared = {*rule.words} & {*after.words} - STOP_WORDS - {BREAK}
-    return bool(ordered and shared) and _forbids(rule) != _forbids(after)
+    listed = not rule.text.endswith((".", "!"))  # each on a line of its own
+    return bool(ordered and shared) and not listed and _forbids(rule) != _forbids(after)
 
 
 def _forbids(sentence: Sentence) -> bool:
@@ -129,22 +131,23 @@ def _forbids(sentence: Sentence) -> bool:
 
 
 def _stands_alone(group: list[Sentence]) -> bool:
-    words = [word for sentence in group for word in (*sentence.words, BREAK)]
+    said = [word for sentence in group for word in (*sentence.words, BREAK)]
+    words = after_all(rules.PREAMBLES, said)
     subject = {*words} - STOP_WORDS - _NO_SUBJECT
-    first_clause = _first_clause_with_a_subject(group[0].words)
+    first_clause = _first_clause_with_a_subject(words)
     return (
         bool(subject)
         and not group[-1].text.endswith(":")
-        and not find((*wording.HEDGES, *wording.ASIDES), words)
-        and not find(wording.POINTERS, first_clause)
+        and not find((*rules.HEDGES, *rules.ASIDES), words)
+        and not find(rules.POINTERS, first_clause)
     )
 
 
-def _first_clause_with_a_subject(words: list[str]) -> list[str]:
+def _first_clause_with_a_subject(words: Words) -> list[str]:
     """A later "it" has something to refer to: "when you add a route, always test it"."""
     clause: list[str] = []
     for word in words:
-        if word == BREAK and {*clause} - STOP_WORDS - _NO_SUBJECT - {*_INTERJECTIONS}:
+        if word == BREAK and {*clause} - STOP_WORDS - _NO_SUBJECT:
             break
         clause = [] if word == BREAK else [*clause, word]
     return clause

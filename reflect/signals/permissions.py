@@ -2,12 +2,46 @@
 
 from typing import NamedTuple
 
-from reflect.signals import wording
 from reflect.signals.cues import holds_everywhere
 from reflect.signals.phrases import find
 from reflect.signals.prose import sentences_in
+from reflect.signals.rule_wording import NOT_AN_ORDER, ONE_TASK, PLACE
 
 _MOST_WORDS = 30  # a longer sentence is the next task
+
+# Answers to a request for permission, in the order in which they are tried.
+_IT = "allow|approve|run|do|permit"
+_DECISIONS = {
+    "deny-always": (
+        f"^ never ever? {_IT}|again",
+        f"^ no|nope|deny ,? never {NOT_AN_ORDER}",
+        "^ no|nope|deny ,? never $",
+        "^ never $",
+        "^ always deny|refuse|reject|block",
+        "^ deny|refuse|reject|block .. always|forever|permanently",
+        f"^ do not ever {_IT}",
+        f"^ do not {_IT} .. again",
+    ),
+    "allow-always": (
+        "^ always allow|approve|permit|ok|okay|fine",
+        "^ allow|approve .. always",
+        "^ yes|yeah|yep|sure|ok ,? always $",
+        f"you can|may always {_IT}",
+        "is always ok|okay|fine|allowed",
+        "do not ask me? .. again",
+        "never ask me? .. again",
+        "no need to ask",
+        "^ stop asking",
+    ),
+    "allow-scoped": (
+        "^ yes|yeah|yep|sure|ok|allow|approve .. ,? but? only for|in|on|when|under|inside|if",
+        "^ only allow|approve",
+        "^ only for|in|under|inside",
+        f"^ allow|approve .. for|in this|the {PLACE}|folder|directory",
+    ),
+    "allow-once": ("^ yes|yeah|yep|y|sure|ok|okay|allow|approve|approved|proceed", "^ go ahead"),
+    "deny-once": ("^ no|nope|n|deny|denied|cancel|refuse|reject", "^ not now|this"),
+}
 
 
 class Decision(NamedTuple):
@@ -27,9 +61,9 @@ def find_decision(text: str) -> Decision | None:
     words = [word for sentence in opening for word in (*sentence.words, ",")]
     if len(words) > _MOST_WORDS:
         return None
-    limited = find(wording.ONE_TASK, words)
+    limited = find(ONE_TASK, words)
     explicit = bool(find(("allow|allowed|approve|permit|permission|deny",), words))
-    for kind, phrases in wording.DECISIONS.items():
+    for kind, phrases in _DECISIONS.items():
         decision = Decision(kind, find(phrases, words), holds_everywhere(words), explicit)
         if decision.cue and not (decision.durable and limited):
             return decision

@@ -42,6 +42,16 @@ def opens_with(phrases: Iterable[str], words: Words) -> str:
     return ""
 
 
+def after_all(phrases: Sequence[str], words: Words) -> Words:
+    """What is left once every phrase that opens the words is taken off, the longest first."""
+    start = 0
+    while True:
+        end = max(_match(phrase.split(), words, start) or 0 for phrase in phrases)
+        if end <= start:
+            return words[start:]
+        start = end
+
+
 def _is_possible(slot: str, present: set[str]) -> bool:
     literal = slot[0].isalpha() and "*" not in slot and not slot.endswith("?")
     return not literal or not present.isdisjoint(slot.split("|"))

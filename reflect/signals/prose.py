@@ -15,11 +15,14 @@ _TOKEN = (
 )
 # Quotations, comments, shells, diffs, tables, logs, and the notes that reflect itself injects.
 _NOT_PROSE = (">", "#", "//", "/*", "$ ", "+", "|", "@@", "[", "- [", "- **[", "{", "}", "E  ")
+_BULLETS = ("- ", "* ", "• ")
 _LOG_WORDS = ("error", "warning", "warn", "info", "debug", "fatal", "hint", "traceback", "npm")
-_SHORT_FORMS = {
+_SPELLINGS = {
     "can't": "can not", "cant": "can not", "cannot": "can not", "won't": "will not",
     "let's": "lets", "im": "i am", "youre": "you are", "thats": "that is", "u": "you",
-    "theyre": "they are", "youve": "you have", "ur": "your",
+    "theyre": "they are", "youve": "you have", "ur": "your", "plz": "please",
+    "allways": "always", "alway": "always", "alwasy": "always", "alwyas": "always",
+    "nevr": "never", "remeber": "remember", "rember": "remember", "remmember": "remember",
 }  # fmt: skip
 _ENDINGS = {"re": "are", "s": "is", "m": "am", "ve": "have", "ll": "will", "d": "would"}
 _NEGATED = ("do", "does", "did", "is", "are", "was", "were", "should", "would", "could", "must",
@@ -30,6 +33,7 @@ _ASKING = (
     "can|could|should|shall|would|will|is|are|does|did not? i|we|you|it|this|that|there|the",
     "do not? i|we|you",
 )
+_TAGS = ([BREAK, "ok"], [BREAK, "okay"], [BREAK, "understood"])  # "never do it, ok?" asks nothing
 _REQUESTING = ("can|could|would|will you please? !tell|explain|see|confirm|check|think|say *",)
 _REPORTING = "says|said|say|wrote|replied|suggests|suggested|claims|recommends"
 _PASTING = (
@@ -73,7 +77,7 @@ def _prose_lines(message: str) -> Iterator[str]:
         elif line and not raw.startswith(("    ", "\t")) and not _is_output(line):
             line, fence, rest = line.partition("```")
             closing = fence if rest.count("```") % 2 == 0 else ""
-            yield line.lstrip("-*• ").rstrip()
+            yield (line[2:] if line.startswith(_BULLETS) else line).strip()
 
 
 def _is_output(line: str) -> bool:
@@ -104,6 +108,7 @@ def _split(line: str) -> Iterator[Sentence]:
 def _sentences(text: str, words: list[str], marked: bool) -> Iterator[Sentence]:
     """A statement may run on into a question: "we use pnpm here, why npm?" is both."""
     asks = bool(opens_with(_ASKING, words))
+    marked = marked and words[-2:] not in _TAGS
     if marked and not asks and "," in text:
         statement, _, question = text.rpartition(",")
         tail = [word for token in re.findall(_TOKEN, question) for word in _words(token)]
@@ -120,8 +125,8 @@ def _words(token: str) -> list[str]:
     if not (token[0].isalnum() or token[0] == "_"):
         return [BREAK]
     word = token.lower().replace("’", "'")
-    if word in _SHORT_FORMS:
-        return _SHORT_FORMS[word].split()
+    if word in _SPELLINGS:
+        return _SPELLINGS[word].split()
     if (verb := word.removesuffix("n't").removesuffix("nt")) != word and verb in _NEGATED:
         return [verb, "not"]
     stem, _, ending = word.partition("'")

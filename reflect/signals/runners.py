@@ -52,7 +52,8 @@ def _counts(line: str) -> tuple[int, int]:
 
 def _go(lines: list[str]) -> Outcome | None:
     """Without `-v`, Go names only the packages that passed."""
-    rows = (line.split() for line in lines if line.startswith(("ok", "FAIL")))
+    ran = (line for line in lines if not line.endswith("[no tests to run]"))
+    rows = (line.split() for line in ran if line.startswith(("ok", "FAIL")))
     packages = [row[0] for row in rows if len(row) > 2 and _is_go_verdict(row[2])]
     failed = sum(line.startswith("--- FAIL: ") for line in lines) or packages.count("FAIL")
     passed = sum(line.startswith("--- PASS: ") for line in lines) or packages.count("ok")

@@ -8,7 +8,7 @@ from typing import Any
 from reflect.errors import BadInput
 from reflect.files import digest
 from reflect.harnesses.neutral import Turn, parsed, text_at
-from reflect.harnesses.transcripts import extent_of, read_turns
+from reflect.harnesses.transcripts import extent_of, turns_while_on
 from reflect.hooks.noticing.session import Session, session_of
 from reflect.hooks.noticing.words import QUOTED, opening_of, record, signals_in
 from reflect.hooks.visit import Visit
@@ -51,7 +51,7 @@ def _read_tail(session: Session, path: Path) -> None:
     typed: list[tuple[Turn, str]] = []
     call = ""
     start = max(offset, extent.end - _TAIL_BYTES) if path.is_file() else offset
-    for turn in read_turns(path, start):
+    for turn in turns_while_on(session.visit.home, path, start):
         call = turn.text if turn.role == "tool_call" else call
         typed += [(turn, call)] if turn.typed else []
         offset = turn.end
