@@ -147,4 +147,3 @@ REDIRECTIONS = (
     "^ run|do .. first|with|from|inside",
     "^ it|that needs|requires",
 )
-

@@ -1,9 +1,9 @@
 """Tell a teaching from ordinary work, by its wording alone."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from reflect.notes.terms import STOP_WORDS
 from reflect.signals import correction_wording as corrections
 from reflect.signals import rule_wording as rules
 from reflect.signals.phrases import BREAK, Words, after_all, find, opens_with
@@ -18,7 +18,7 @@ _LONGEST_RULE = 300
 _LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
 _NO_SUBJECT = frozenset(
     {"always", "never", "ever", "use", "remember", "forward", "going", "future", "must", "sure",
-     "make", "rule", "allow", "ask", "yes", "deny", "say", "next", "time", "reference", SECRET, BREAK}
+     "make", "rule", "allow", "ask", "yes", "deny", "say", "next", "time", "reference", SECRET}
 )  # fmt: skip
 
 
@@ -44,6 +44,18 @@ def find_teachings(text: str, *, after_failure: bool = False) -> list[Teaching]:
 
 def holds_everywhere(words: list[str]) -> bool:
     return bool(find(rules.EVERYWHERE, words)) and not find(rules.HERE, words)
+
+
+def without_preamble(statement: str) -> str:
+    """A rule without the "no," or "one more thing:" that made sense only in the conversation."""
+    rule = statement
+    while opening := re.match(r"(?i)(?:and|but|so) |[\w '’]{1,40}[,.!:] ", rule):
+        if any(after_all(rules.PREAMBLES, part.words) for part in sentences_in(opening[0])):
+            break
+        rule = rule[opening.end() :]
+    if rule == statement or not rule:
+        return statement
+    return rule[0].upper() + rule[1:]
 
 
 def _is_slash_command(text: str) -> bool:
@@ -121,9 +133,15 @@ def _completes(rule: Sentence, after: Sentence) -> bool:
     if opens_with(rules.REASONS, after.words):
         return True
     ordered = opens_with(("always|never|use", "do not"), after.words)
-    shared = {*rule.words} & {*after.words} - STOP_WORDS - {BREAK}
+    shared = _content(rule.words) & _content(after.words)
     listed = not rule.text.endswith((".", "!"))  # each on a line of its own
     return bool(ordered and shared) and not listed and _forbids(rule) != _forbids(after)
+
+
+def _content(words: Words) -> set[str]:
+    from reflect.notes.terms import STOP_WORDS  # it loads SQLite, and most messages have no rule
+
+    return {*words} - STOP_WORDS - {BREAK}
 
 
 def _forbids(sentence: Sentence) -> bool:
@@ -133,7 +151,7 @@ def _forbids(sentence: Sentence) -> bool:
 def _stands_alone(group: list[Sentence]) -> bool:
     said = [word for sentence in group for word in (*sentence.words, BREAK)]
     words = after_all(rules.PREAMBLES, said)
-    subject = {*words} - STOP_WORDS - _NO_SUBJECT
+    subject = _content(words) - _NO_SUBJECT
     first_clause = _first_clause_with_a_subject(words)
     return (
         bool(subject)
@@ -147,7 +165,7 @@ def _first_clause_with_a_subject(words: Words) -> list[str]:
     """A later "it" has something to refer to: "when you add a route, always test it"."""
     clause: list[str] = []
     for word in words:
-        if word == BREAK and {*clause} - STOP_WORDS - _NO_SUBJECT:
+        if word == BREAK and _content(clause) - _NO_SUBJECT:
             break
         clause = [] if word == BREAK else [*clause, word]
     return clause

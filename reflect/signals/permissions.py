@@ -11,6 +11,7 @@ _MOST_WORDS = 30  # a longer sentence is the next task
 
 # Answers to a request for permission, in the order in which they are tried.
 _IT = "allow|approve|run|do|permit"
+_WHERE = "for|in|on|under|inside"
 _DECISIONS = {
     "deny-always": (
         f"^ never ever? {_IT}|again",
@@ -30,13 +31,17 @@ _DECISIONS = {
         "is always ok|okay|fine|allowed",
         "do not ask me? .. again",
         "never ask me? .. again",
-        "no need to ask",
-        "^ stop asking",
+        "no need to ask me? $",
+        "no need to ask me? again|anymore|next|permission|first",
+        "^ stop asking me? $",
+        "^ stop asking me? about|for? this|that|it|permission",
     ),
     "allow-scoped": (
-        "^ yes|yeah|yep|sure|ok|allow|approve .. ,? but? only for|in|on|when|under|inside|if",
+        f"^ yes|yeah|yep|sure|ok ,? but? only {_WHERE}",
+        f"^ yes|yeah|yep|sure|ok ,? .. ,? but only {_WHERE}",
+        f"^ allow|approve .. ,? but? only {_WHERE}|when|if",
         "^ only allow|approve",
-        "^ only for|in|under|inside",
+        "^ only for|in|under|inside .. $",
         f"^ allow|approve .. for|in this|the {PLACE}|folder|directory",
     ),
     "allow-once": ("^ yes|yeah|yep|y|sure|ok|okay|allow|approve|approved|proceed", "^ go ahead"),

@@ -24,7 +24,7 @@ def find(phrases: Iterable[str], words: Words) -> str:
     present = {*words}
     for phrase in phrases:
         slots = phrase.split()
-        if all(_is_possible(slot, present) for slot in slots):
+        if _is_possible(slots, present):
             for start in range(len(words)):
                 if (end := _match(slots, words, start)) is not None:
                     return " ".join(word for word in words[start:end] if word != BREAK)
@@ -52,9 +52,12 @@ def after_all(phrases: Sequence[str], words: Words) -> Words:
         start = end
 
 
-def _is_possible(slot: str, present: set[str]) -> bool:
-    literal = slot[0].isalpha() and "*" not in slot and not slot.endswith("?")
-    return not literal or not present.isdisjoint(slot.split("|"))
+def _is_possible(slots: list[str], present: set[str]) -> bool:
+    for slot in slots:
+        literal = slot[0].isalpha() and slot[-1] != "?" and "*" not in slot
+        if literal and present.isdisjoint(slot.split("|")):
+            return False
+    return True
 
 
 def _match(slots: list[str], words: Words, at: int) -> int | None:

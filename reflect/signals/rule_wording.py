@@ -229,4 +229,3 @@ EVERYWHERE = (
     "regardless of the? project|repo",
 )
 HERE = (f"this|the|our {PLACE}",)
-

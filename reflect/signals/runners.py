@@ -55,8 +55,9 @@ def _go(lines: list[str]) -> Outcome | None:
     ran = (line for line in lines if not line.endswith("[no tests to run]"))
     rows = (line.split() for line in ran if line.startswith(("ok", "FAIL")))
     packages = [row[0] for row in rows if len(row) > 2 and _is_go_verdict(row[2])]
-    failed = sum(line.startswith("--- FAIL: ") for line in lines) or packages.count("FAIL")
-    passed = sum(line.startswith("--- PASS: ") for line in lines) or packages.count("ok")
+    tests = [line for line in lines if "/" not in line]  # a subtest repeats its parent's verdict
+    failed = sum(line.startswith("--- FAIL: ") for line in tests) or packages.count("FAIL")
+    passed = sum(line.startswith("--- PASS: ") for line in tests) or packages.count("ok")
     return Outcome("go", failed, passed) if failed or passed else None
 
 

@@ -98,6 +98,11 @@ def test_tests_fail_are_fixed_and_regress_without_making_a_note(user, session):
     assert user.json("catch-up") == {"notes": []}
 
 
+def test_tests_run_on_a_scripts_second_line_are_seen(user, session):
+    session.runs("cd api\npytest", FAILING)
+    assert kinds(user) == ["tests_failing"]
+
+
 def test_test_results_lapse(user, session, later):
     session.runs("pytest", FAILING)
     later(hours=7)
@@ -214,6 +219,24 @@ def test_a_teaching_that_no_prompt_hook_saw_is_left_to_the_drain(user, session):
     session.stops()
     assert only(user, "transcript.queued")
     assert user.json("catch-up") == {"notes": []}
+
+
+def test_what_was_said_while_off_is_not_read_at_the_next_stop(user, session):
+    def said(text):
+        at = clock.stamp(clock.now())
+        session.write({"type": "user", "timestamp": at, "message": {"content": text}})
+
+    user.run("off")
+    said(RULE)
+    user.run("on")
+    said("you forgot the index")
+    session.stops()
+    assert only(user, "signal.*")["data"]["quote"] == "you forgot the index"
+
+
+def test_the_notice_of_a_permission_names_the_call(session):
+    session.is_asked("git push --force")
+    assert session.says("no, never").notice.endswith("no, never (git push --force)")
 
 
 def test_a_teaching_after_a_huge_tool_result_is_found(user, session):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reflect.harnesses.transcripts import read_turns
-from reflect.signals.cues import find_teachings
+from reflect.signals.cues import find_teachings, without_preamble
 from reflect.signals.permissions import find_decision
 
 
@@ -40,10 +40,47 @@ def clear(text):
         "Always run `npm test` before pushing. Never skip it.",
         "Rule: every endpoint needs a contract test.",
         "Always answer in tiếng Việt 🙂",
+        "No, use pnpm, not npm, in this project",
+        "we dont use lodash in this project",
+        "This project uses pnpm, not npm.",
+        "In this codebase, all dates are stored in UTC.",
+        "Hey, one more thing: always use the logger.",
+        "That's wrong, always use UTC for timestamps",
+        "I prefer small commits, so always commit after each step.",
+        "Please remember we use British spelling in the docs",
+        "Remember to run the migrations after pulling.",
+        "Don't forget: migrations must be reversible.",
+        "For future reference, the API docs live in docs/api.",
+        "Next time, run the linter before committing.",
+        "Run the linter before every commit.",
+        "All new endpoints must have a test.",
+        "Never, ever use sudo in the install scripts.",
+        "Never silently swallow exceptions",
+        "Always lowercase the email address",
+        "allways run the tests before commiting",
+        "always run `make test` after any change, ok?",
+        "**Never** commit the lock file by hand",
     ],
 )
 def test_a_clearly_stated_rule_is_kept_whole(text):
     assert clear(text) == [text]
+
+
+def test_listed_rules_are_kept_apart():
+    assert clear("- Always use black\n- Never use tabs") == ["Always use black", "Never use tabs"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "rule"),
+    [
+        ("Hey, one more thing: always lint.", "Always lint."),
+        ("And remember: we deploy on Tuesdays", "We deploy on Tuesdays"),
+        ("No, don't use floats.", "Don't use floats."),
+        ("in tests, never sleep", "in tests, never sleep"),
+    ],
+)
+def test_a_rule_is_noted_without_its_preamble(statement, rule):
+    assert without_preamble(statement) == rule
 
 
 def test_unrelated_rules_are_kept_apart_from_each_other_and_from_the_task():
@@ -88,6 +125,19 @@ def test_unrelated_rules_are_kept_apart_from_each_other_and_from_the_task():
         "If the list is empty, always return 0",
         "From now on I'll be away, finish the task",
         "Going forward with option B",
+        "Going forward this looks fine",
+        "From now on it should work, I fixed the DNS",
+        "Always slow on the first request",
+        "Always 404 on refresh",
+        "Never understood why this works",
+        "Thanks, never would have found that",
+        "Remember that bug from yesterday, it's back",
+        "remember, we were working on the parser",
+        "Next time, be more careful",
+        "Use ripgrep to find all TODOs in this repo",
+        "In this repo all tests are failing",
+        "Write a hook that runs before every commit",
+        "Whenever you finish, let me know",
     ],
 )
 def test_anything_less_makes_no_note(text):
@@ -162,6 +212,10 @@ def test_a_rule_holds_everywhere_only_if_it_says_so(text, everywhere):
         ("Yes, and don't ask me again.", "allow-always"),
         ("yes but only in the tests folder", "allow-scoped"),
         ("yes, but only for now", "allow-once"),
+        ("yes, only if you need to", "allow-once"),
+        ("ok, change it only in the header", "allow-once"),
+        ("Sure, no need to ask again", "allow-always"),
+        ("No need to ask the backend team, add the field", "deny-once"),
         ("go ahead", "allow-once"),
         ("no", "deny-once"),
         ("never mind", None),

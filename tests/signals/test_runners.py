@@ -26,6 +26,8 @@ from reflect.signals.runners import find_outcome
         ),
         ("FAIL\tshop/tax [build failed]", ("go", 1, 0)),
         ("ok  \tshop/tax\t0.004s", ("go", 0, 1)),
+        ("ok  \tshop/tax\t0.008s [no tests to run]", None),
+        ("--- FAIL: TestTax (0.00s)\n    --- FAIL: TestTax/zero (0.00s)\nFAIL", ("go", 1, 0)),
         ("ok so far\n3 files changed in 2s\nFAIL early", None),
         ("no tests ran in 0.01s", None),
     ],

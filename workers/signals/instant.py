@@ -8,13 +8,11 @@ from reflect.events.envelope import Event
 from reflect.events.types.signals import PermissionSignal, RuleSignal
 from reflect.notes.lesson import Source, in_own_words
 from reflect.projections.catalog import StoredNote
+from reflect.signals.cues import without_preamble
 from reflect.text import one_line
 from reflect.workers.drain import reconcile
 from reflect.workers.memory import Memory
 
-_INTERJECTIONS = (
-    r"(?i)^(?:(?:no|nope|yes|yeah|ok|okay|wait|actually|also|oh)[,.!:] ?|(?:and|but|so) )+"
-)
 _VERDICTS = {
     "deny-always": "Never {}",
     "allow-always": "You may always {} without asking",
@@ -31,16 +29,10 @@ def make_note(
     if isinstance(signal, PermissionSignal):
         statement, tag = _permission(signal), "permission"
     else:
-        statement, tag = _rule(signal.quote), "rule"
+        statement, tag = without_preamble(signal.quote), "rule"
     lesson = replace(in_own_words(statement, source, project, cause=event.id), tags=[tag])
     where = {"project": event.project, "session": event.session}
     return reconcile.store(memory, lesson, by="instant", cause=event.id, **where)
-
-
-def _rule(quote: str) -> str:
-    """Without the "no," that made sense only as a reply."""
-    rule = re.sub(_INTERJECTIONS, "", quote)
-    return rule[0].upper() + rule[1:] if rule != quote and rule else quote
 
 
 def _permission(signal: PermissionSignal) -> str:

@@ -16,7 +16,7 @@ class Session:
     unqueued   the latest signal that the transcript has not been queued for
     trouble    the latest failure, loop or regression, which the next prompts may redirect
     asked      the permission request that the next prompt may answer
-    heard      the openings of the prompts that raised signals, until the transcript shows them
+    heard      the marks of the prompts that raised signals, until the transcript shows them
     notice     what to tell the person at the next prompt
     read       the transcript, and how far it has been read
     activity   the state of `signals.activity`

@@ -10,7 +10,7 @@ from reflect.files import digest
 from reflect.harnesses.neutral import Turn, parsed, text_at
 from reflect.harnesses.transcripts import extent_of, turns_while_on
 from reflect.hooks.noticing.session import Session, session_of
-from reflect.hooks.noticing.words import QUOTED, opening_of, record, signals_in
+from reflect.hooks.noticing.words import QUOTED, mark_of, record, signals_in
 from reflect.hooks.visit import Visit
 from reflect.secrets import mask
 from reflect.settings import core
@@ -70,8 +70,8 @@ def _unheard(session: Session, turn: Turn, call: str) -> Iterator[tuple[str, dic
         if not any(kind == "correction" for kind, _ in signals):  # it is one, whatever it says
             signals.append(("correction", {"quote": head_and_tail(text, QUOTED), "cue": "refusal"}))
         yield from ((kind, data | {"said": "refusal"}) for kind, data in signals)
-    elif (opening := opening_of(text)) in session.state.get("heard", ()):
-        session.state["heard"].remove(opening)
+    elif (mark := mark_of(text)) in session.state.get("heard", ()):
+        session.state["heard"].remove(mark)
     else:
         # From before the hooks were installed, perhaps long before: the drain can date it.
         for kind, data in signals_in(text, {}):
@@ -81,5 +81,6 @@ def _unheard(session: Session, turn: Turn, call: str) -> Iterator[tuple[str, dic
 def _refused(call: str) -> dict[str, str]:
     name, _, given = call.partition(" ")
     fields = parsed(given)
-    subject = text_at(fields, "command") or text_at(fields, "file_path") or given
+    named = (text_at(fields, key) for key in ("command", "file_path", "path"))
+    subject = next(filter(None, named), given)
     return {"tool": name[:100], "input": one_line(mask(subject, 300))} if name else {}

@@ -1,5 +1,6 @@
 """Signals in what the person types."""
 
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -47,7 +48,7 @@ def _hear_prompt(visit: Visit) -> None:
             record(session, kind, data, cause=trouble.get("id") if kind == "correction" else None)
         if found:
             session.state.pop("trouble", None)
-            heard = [*session.state.get("heard", ()), opening_of(text)]
+            heard = [*session.state.get("heard", ()), mark_of(text)]
             session.state["heard"] = heard[-_MOST_HEARD:]
     if "notice" in session.state:
         # Read back from disk: one that takes no writes has lost the signal too.
@@ -55,9 +56,9 @@ def _hear_prompt(visit: Visit) -> None:
             visit.reply = visit.reply._replace(notice=saved.state.pop("notice", ""))
 
 
-def opening_of(text: str) -> str:
-    """Enough to know a prompt again in the transcript."""
-    return one_line(text)[:80]
+def mark_of(text: str) -> int:
+    """Enough to know a prompt again in the transcript, without keeping its words."""
+    return zlib.crc32(one_line(text)[:80].encode(errors="replace"))
 
 
 def signals_in(text: str, asked: dict[str, Any], after_failure: bool = False) -> Iterator[Found]:
@@ -98,7 +99,8 @@ def record(session: Session, kind: str, data: dict[str, Any], **links: str | Non
     if instant:
         visit.start_job("catch-up")
         scope = "everywhere" if data["everywhere"] or not visit.project else "in this project"
-        said = printable(one_line(data["quote"], 120))
+        call = f" ({one_line(data['input'] or data['tool'], 60)})" if kind == "permission" else ""
+        said = printable(one_line(data["quote"], 120) + call)
         earlier = session.state.get("notice")
         line = f"{earlier} {said}" if earlier else f"reflect will remember, {scope}: {said}"
         session.state["notice"] = one_line(line, 240)

@@ -98,6 +98,16 @@ def test_the_skim_reads_only_uncued_typed_messages_in_one_call(user, memory, fak
     assert queued(user) == ["one"]
 
 
+def test_what_the_skim_flags_reaches_the_drains_model(user, memory, fake_model):
+    fake_model.answers({"teachings": [1]})
+    quiet(user, "one", UNCUED)
+    skim.job(memory)
+    fake_model.answers({"notes": []})
+    user.run("drain")
+    _, drained = fake_model.calls
+    assert UNCUED in drained["stdin"]
+
+
 def test_the_skim_calls_once_a_day_and_reads_nothing_twice(user, memory, fake_model):
     fake_model.answers({"teachings": []})
     quiet(user, "one", "rename total to subtotal")
