@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from reflect.harnesses import folder_of
+from reflect.harnesses.databases import rows_of
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
@@ -42,6 +43,7 @@ EVENTS: dict[str, Kind] = {
 _RENAMED = {"UserPromptSubmit": "userPromptSubmitted", "Stop": "agentStop"}
 _INJECTING = ("session_start", "prompt", "before_tool", "after_tool", "subagent_start")
 _ASKS_TO_RUN = "Run command: "
+_REFUSED = "The user rejected this tool call. User feedback: "
 
 
 def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
@@ -118,8 +120,6 @@ def complete(home: Home, moment: Moment) -> Moment:
 
 def _todos(database: Path) -> tuple[tuple[str, bool], ...]:
     """Copilot changes its todos with SQL, which names only their ids."""
-    from reflect.harnesses.databases import rows_of
-
     rows = rows_of(database, "SELECT title, status FROM todos")
     return tuple((str(row["title"]), row["status"] == "done") for row in rows)
 
@@ -156,8 +156,10 @@ def _turn(kind: str, data: Record, turn: Turn) -> Turn:
         call = call_text(text_at(data, "toolName"), data.get("arguments"))
         return turn._replace(role="tool_call", text=call)
     if kind == "tool.execution_complete":
+        if (error := text_at(data, "error", "message")).startswith(_REFUSED):
+            return turn._replace(role="refusal", text=without_wrappers(error[len(_REFUSED) :]))
         # `result.content` also holds what hooks injected.
-        text = text_at(data, "error", "message") or text_at(data, "result", "detailedContent")
+        text = error or text_at(data, "result", "detailedContent")
         failed = data.get("success") is False or record_at(data, "shellExecution").get("exitCode")
         return turn._replace(role="tool_error" if failed else "tool_result", text=text)
     return turn

@@ -1,6 +1,5 @@
 """Read a client's own SQLite file, which may be absent, busy or of another version."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +12,8 @@ def rows_of(path: Path, query: str, *values: object) -> Iterator[Record]:
     """The rows of a query; none if there is no such file."""
     if not path.is_file():
         return
+    import sqlite3  # most hooks that load this module never ask
+
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as db:
             db.row_factory = sqlite3.Row

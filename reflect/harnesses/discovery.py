@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflect.errors import BadInput
-from reflect.harnesses import folder_of, hermes, hermes_history
+from reflect.harnesses import folder_of, hermes_history
 from reflect.harnesses.transcripts import extent_of
 from reflect.home import Home
 
@@ -42,6 +42,7 @@ def _files(home: Home) -> Iterator[Found]:
 
 
 def _hermes_sessions(home: Home) -> Iterator[Found]:
+    database = folder_of(home, "hermes") / hermes_history.DATABASE
     with suppress(BadInput):  # one unreadable database must not hide the other clients
-        for path, last, at in hermes_history.sessions(folder_of(home, "hermes") / hermes.DATABASE):
+        for path, last, at in hermes_history.sessions(database):
             yield Found(path, "hermes", datetime.fromtimestamp(at, UTC), last)

@@ -1,12 +1,14 @@
 """Hermes: its hook payloads, the one reply that it accepts, and the messages of its history."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
 from reflect.clock import stamp
 from reflect.harnesses import folder_of
+from reflect.harnesses.hermes_history import DATABASE
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
@@ -37,9 +39,10 @@ EVENTS: dict[str, Kind] = {
     "post_llm_call": "turn_end",
     "on_session_finalize": "session_end",
 }
-DATABASE = "state.db"
 _NOT_TYPED = ("[System", "[IMPORTANT:", "[CONTEXT COMPACTION", "[CONTEXT SUMMARY]",
               "[Your active task list", "Review the conversation above and ")  # fmt: skip
+# What a tool answers after `/deny REASON`.
+_REFUSED = r'(?s)BLOCKED: [\w ]{1,60} by user\. Reason given by the user: "(.*)"\. The user has NOT'
 
 
 def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
@@ -143,8 +146,14 @@ def _turns(message: Record, turn: Turn) -> Iterator[Turn]:
             name, given = (text_at(call, "function", key) for key in ("name", "arguments"))
             yield turn._replace(role="tool_call", text=call_text(name, given))
     elif message.get("role") == "tool":
-        output, failed = _outcome(content)
-        yield turn._replace(role="tool_error" if failed else "tool_result", text=output)
+        yield _result(content, turn)
+
+
+def _result(content: object, turn: Turn) -> Turn:
+    if refused := re.match(_REFUSED, text_at(parsed(content), "error")):
+        return turn._replace(role="refusal", text=without_wrappers(refused[1]))
+    output, failed = _outcome(content)
+    return turn._replace(role="tool_error" if failed else "tool_result", text=output)
 
 
 def _time(seconds: object) -> str:

@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from reflect.harnesses.databases import rows_of
-from reflect.harnesses.hermes import DATABASE
 from reflect.harnesses.neutral import Record
 
+DATABASE = "state.db"
 _BLOCKS = "\0json:"  # marks content that is a list of blocks
 
 

@@ -1,25 +1,21 @@
 """Stream any client's transcript as turns, in bounded memory."""
 
 import json
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from reflect import switch
 from reflect.clock import parse_time
 from reflect.errors import BadInput
 from reflect.harnesses import NAMES, harness, hermes_history
+from reflect.harnesses.long_lines import next_line
 from reflect.harnesses.neutral import Record, Turn
 from reflect.home import Home
 from reflect.project import find_project
-
-# A longer line is a tool's output or an image, and parsing it would take several times its size.
-MOST_LINE_BYTES = 10 * 2**20
-_LONGEST_WORD = 8192
 
 
 class Extent(NamedTuple):
@@ -80,25 +76,10 @@ def read_records(path: Path, offset: int = 0) -> Iterator[tuple[Record, int]]:
     """Each JSON object, with the offset after it. Broken and half-written lines are skipped."""
     with path.open("rb") as file:
         file.seek(offset if offset <= path.stat().st_size else 0)
-        while line := file.readline(MOST_LINE_BYTES):
-            if len(line) == MOST_LINE_BYTES and not line.endswith(b"\n"):
-                file.seek(-len(line), 1)
-                line = _without_images(file)
+        while line := next_line(file):
             try:
                 record = json.loads(line.decode("utf-8-sig", "replace"))
             except (ValueError, RecursionError):
                 continue
             if isinstance(record, dict):
                 yield record, file.tell()
-
-
-def _without_images(file: BinaryIO) -> bytes:
-    """The next line with its base64 cut short, which keeps what was typed beside an image.
-
-    Nothing if it is too long even so.
-    """
-    kept, piece = bytearray(), b""
-    while not piece.endswith(b"\n") and (piece := file.readline(2**20)):
-        if len(kept) <= MOST_LINE_BYTES:
-            kept += re.sub(rb"[\w+/=]{64,}", lambda run: run[0][:_LONGEST_WORD], piece)
-    return bytes(kept) if len(kept) <= MOST_LINE_BYTES else b""

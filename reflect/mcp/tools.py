@@ -128,6 +128,10 @@ class Tools:
             if bool(text.strip()) == bool(new_id):
                 raise BadInput("give either `text` or `new_id`")
             old = memory.notes.find(_bare(id))
+            if old.place == "team":
+                raise BadInput(f"{old.id} is the team's, and is changed in their repository")
+            if old.retired == "superseded":  # a second successor would contradict the first
+                raise BadInput(f"{old.id} is already superseded; search for its successor")
             if new_id:
                 new = memory.notes.find(_bare(new_id))
             else:

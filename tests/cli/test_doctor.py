@@ -71,5 +71,6 @@ def test_each_failure_names_its_fix(user, tmp_path, monkeypatch):
 def test_broken_settings_do_not_stop_the_other_checks(user):
     user.run("adapter", "install", "claude")
     (user.home.state / "reflect.toml").write_text("[broken")
-    output = user.run("doctor", code=1).stdout
-    assert "reflect.toml is not valid TOML" in output and "through the hook" in output
+    failed = findings(user, "fail", 1)
+    assert failed.keys() == {"settings"} and "reflect.toml is not valid TOML" in failed["settings"]
+    assert "through the hook" in user.run("doctor", code=1).stdout

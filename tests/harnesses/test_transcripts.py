@@ -129,5 +129,45 @@ def test_what_was_said_while_off_is_never_read(user, repository, flags, elsewher
 def test_words_typed_beside_a_huge_image_are_kept(user):
     image = {"type": "image", "source": {"data": "iVBO+/" * 2_000_000}}
     pasted = {"type": "user", "message": {"content": [image, {"type": "text", "text": CORRECTION}]}}
-    path = user.write_transcript(REQUEST, pasted, ("tool", "log line " * 1_300_000), "Carry on.")
+    path = user.write_transcript(REQUEST, pasted, "Carry on.")
     assert [turn.text for turn in read_turns(path)] == [REQUEST, CORRECTION, "Carry on."]
+
+
+@pytest.mark.parametrize("log", ["a log line\n", 'C:\\tmp\\ "x"\\', "\\", "索引🙂"])
+def test_words_typed_around_a_huge_log_are_kept(user, log):
+    path = user.write_transcript(f"{REQUEST} {log * (2**22 // len(log))} {CORRECTION}", "Next.")
+    pasted, following = read_turns(path)
+    assert pasted.text.startswith(f"{REQUEST} {log * 100}") and len(pasted.text) < 2**17
+    assert pasted.text.endswith(f"{log * 100} {CORRECTION}")
+    assert list(read_turns(path, pasted.end)) == [following]
+
+
+def test_a_line_that_cannot_be_shortened_costs_only_itself(user):
+    path = user.write_transcript(REQUEST, {"type": "user", "message": ["x"] * 2**20}, CORRECTION)
+    assert [turn.text for turn in read_turns(path)] == [REQUEST, CORRECTION]
+
+
+def test_copilot_keeps_what_was_typed_while_refusing_a_tool(user):
+    refused = "The user rejected this tool call. User feedback: never delete source files"
+    denied = {"success": False, "error": {"message": refused, "code": "denied"}}
+    printed = {"success": True, "result": {"detailedContent": refused}}
+    results = ({"type": "tool.execution_complete", "data": data} for data in (denied, printed))
+    path = user.write_transcript({"type": "session.start", "data": {}}, *results)
+    assert [(turn.role, turn.text) for turn in read_turns(path)] == [
+        ("refusal", "never delete source files"),
+        ("tool_result", refused),
+    ]
+
+
+def test_hermes_keeps_the_reason_given_for_a_denial(user):
+    refused = (
+        'BLOCKED: Command denied by user. Reason given by the user: "never delete "src"". '
+        "The user has NOT consented to this action."
+    )
+    results = ({"output": "", "error": refused, "status": "blocked"}, {"output": refused})
+    messages = [{"role": "tool", "content": json.dumps(result)} for result in results]
+    turns = read_turns(write_session(user, "one", messages))
+    assert [(turn.role, turn.text) for turn in turns] == [
+        ("refusal", 'never delete "src"'),
+        ("tool_result", refused),
+    ]

@@ -1,4 +1,6 @@
 import asyncio
+import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,23 @@ def test_the_command_serves_its_tools_on_stdio(user):
     assert result.structured_content == {"results": []}
 
 
+def request(id, method, **params):
+    return json.dumps({"jsonrpc": "2.0", "id": id, "method": method, "params": params}) + "\n"
+
+
+def test_a_client_may_probe_first_and_leave_at_any_time(user):
+    client = {"name": "test", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([REFLECT, "mcp"], text=True, bufsize=1, **pipes) as server:
+        server.stdin.write(request(1, "server/discover"))
+        assert json.loads(server.stdout.readline())["error"]["code"] == -32601
+        server.stdout.close()
+        errors = server.communicate(request(2, "initialize", **hello), timeout=60)[1]
+    assert (server.returncode, errors) == (0, "")
+    assert not user.events("error.*")
+
+
 def test_what_a_tool_remembers_the_command_line_finds(user, call):
     note = call("remember", text=f"Deploy with the token {TOKEN}, never by hand", tags=["deploy"])
     assert user.search("deploy") == [note["id"]]
@@ -57,6 +76,8 @@ def test_a_successor_keeps_the_project_and_hides_the_old_note(user, call, reposi
     assert new["project"] == old["project"] == "example.com/acme/shop"
     assert call("search", query="install packages")["results"] == [new]
     assert "is superseded" in call("supersede", id=new["id"], new_id=old["id"])
+    assert "already superseded" in call("supersede", id=old["id"], text="Install packages with bun")
+    assert call("search", query="install packages")["results"] == [new]
 
 
 def test_a_note_marked_wrong_waits_for_the_person(user, call):

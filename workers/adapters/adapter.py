@@ -22,7 +22,6 @@ StatusLine = Literal["leave", "add", "replace"]
 
 # Clients start MCP servers with little of their own environment.
 _PLACES = ("REFLECT_STATE_DIR", "GLOBAL_LEARNINGS_PATH", "REFLECT_CONFIG")
-_OUR_STATUS_LINE = re.compile(r"(?:'[^']*|[^ ']*|.* -m )\breflect'? statusline")
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,7 @@ class Adapter:
     def __init__(self, home: Home) -> None:
         self.home, self.harness = home, harness(self.name)
         self.folder = folder_of(home, self.name)
+        self.skills = self.folder / "skills"
         self._files: dict[Path, SettingsFile] = {}
         self._is_ours = re.compile(rf"\breflect['\"]? hook {self.name} \w").search
 
@@ -106,7 +106,11 @@ class Adapter:
 
     def leftovers(self) -> list[str]:
         """What reflect-kb 0.3 still has in this client."""
-        return [hook.command for hook in hook_lists.find(self.file(self.HOOKS), legacy.is_hook)]
+        hooks = (h for file in self.hook_files() for h in hook_lists.find(file, legacy.is_hook))
+        return [*(hook.command for hook in hooks), *map(str, skills.outdated(self.skills))]
+
+    def hook_files(self) -> list[SettingsFile]:
+        return [self.file(self.HOOKS)]
 
     def has_server(self) -> bool:
         return _is_our_server(self.file(self.SERVERS).table(self.SERVERS_KEY).get("reflect"))
@@ -114,7 +118,7 @@ class Adapter:
     def status_line(self) -> str:
         """Whose it is: `reflect`, `other`, or "" if there is none."""
         line = self.glance(self.STATUS_LINE).get("statusLine") if self.STATUS_LINE else None
-        ours = _OUR_STATUS_LINE.fullmatch(text_at(line, "command"))
+        ours = _is_our_status_line(text_at(line, "command"))
         return "reflect" if ours else "other" if line else ""
 
     def installation(self, status_line: StatusLine = "leave", *, tidy: bool = False) -> Plan:
@@ -124,7 +128,7 @@ class Adapter:
             self.remove_leftovers()
         if plugin := self.has_plugin():
             plan.remarks.append("The plugin provides the hooks, skills and MCP server.")
-        self._set_parts(plan, wanted=not plugin)
+        self._set_parts(plan, wanted=not plugin, tidy=tidy)
         if status_line != "leave" or self.status_line() == "reflect":
             self._add_status_line(plan, replace=status_line == "replace")
         return self._finished(plan)
@@ -139,22 +143,20 @@ class Adapter:
         return self._finished(plan)
 
     def remove_leftovers(self) -> None:
-        self._settle(legacy.is_hook, {})
+        for file in self.hook_files():
+            hook_lists.settle(file, legacy.is_hook, {}, keep_positions=self.TRUSTS_BY_POSITION)
 
     def set_hooks(self, *, wanted: bool) -> None:
         line = [*reflect_command(), "hook", self.name]
         events = self.harness.EVENTS if wanted else ()
         entries = {event: self.hook_entry(event, shlex.join([*line, event])) for event in events}
-        self._settle(self._is_ours, entries)
-
-    def _settle(self, matches: hook_lists.Matches, entries: dict[str, Record]) -> None:
         file, fixed = self.file(self.HOOKS), self.TRUSTS_BY_POSITION
-        hook_lists.settle(file, matches, entries, grouped=self.GROUPED, keep_positions=fixed)
+        hook_lists.settle(file, self._is_ours, entries, grouped=self.GROUPED, keep_positions=fixed)
 
-    def _set_parts(self, plan: Plan, *, wanted: bool) -> None:
+    def _set_parts(self, plan: Plan, *, wanted: bool, tidy: bool = False) -> None:
         self.set_hooks(wanted=wanted)
         self._set_server(plan, wanted=wanted)
-        changes, taken = skills.changes(self.folder / "skills", wanted=wanted)
+        changes, taken = skills.changes(self.skills, wanted=wanted, tidy=tidy)
         plan.changes += changes
         plan.remarks += [f"{path} is another skill of that name, and stays." for path in taken]
 
@@ -189,6 +191,16 @@ class Adapter:
     def _finished(self, plan: Plan) -> Plan:
         plan.changes[:0] = filter(None, (file.change() for file in self._files.values()))
         return plan
+
+
+def _is_our_status_line(command: str) -> bool:
+    """Only when it stands alone: a command that merely calls ours is the person's."""
+    try:
+        program, *args = shlex.split(command)
+    except ValueError:
+        return False
+    as_script = Path(program).name == "reflect" and args == ["statusline"]
+    return as_script or args == [*process.REFLECT[1:], "statusline"]
 
 
 def _is_our_server(server: object) -> bool:

@@ -7,6 +7,7 @@ from reflect.harnesses.neutral import Record, record_at, records_at, text_at
 from reflect.home import Home
 from reflect.workers.adapters import codex_trust
 from reflect.workers.adapters.adapter import PLUGIN, TIMEOUT, Adapter, Problem
+from reflect.workers.adapters.settings_file import SettingsFile, lenient_json
 
 
 class Claude(Adapter):
@@ -83,7 +84,9 @@ class Codex(Adapter):
     def _is_trusted(self, records: Record) -> bool:
         """With no record there is no trust. Only Codex knows whether a record still holds."""
         if hooks := self.hooks():
-            keys = [codex_trust.key(self.file(self.HOOKS).path, hook) for hook in hooks]
+            moved = self.home.env.get(self.harness.FOLDER[0])  # only then does it follow links
+            path = (self.folder.resolve() if moved else self.folder) / self.HOOKS
+            keys = [codex_trust.key(path, hook) for hook in hooks]
         else:
             keys = [key for key in records if key.startswith(f"{PLUGIN}:")]
         if not keys or not all(text_at(records, key, "trusted_hash") for key in keys):
@@ -114,8 +117,14 @@ class Copilot(Adapter):
         elif data.keys() == {"version"}:
             data.clear()
 
+    def hook_files(self) -> list[SettingsFile]:
+        """It runs every file in that folder."""
+        names = (f"hooks/{path.name}" for path in sorted(self.folder.glob("hooks/*.json")))
+        return [self.file(name) for name in names if record_at(self.glance(name), "hooks")]
+
     def has_plugin(self) -> bool:
-        return bool(record_at(self.glance(self.STATUS_LINE), "enabledPlugins").get(PLUGIN))
+        settings = lenient_json(self.folder / "settings.json")
+        return bool(record_at(settings, "enabledPlugins").get(PLUGIN))
 
 
 class Hermes(Adapter):

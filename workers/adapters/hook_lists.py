@@ -33,17 +33,19 @@ def settle(
     matches: Matches,
     wanted: Mapping[str, Record],
     *,
-    grouped: bool,
-    keep_positions: bool = False,
+    keep_positions: bool,
+    grouped: bool = False,
 ) -> None:
     """Make the matching hooks those that are wanted, one for each event.
 
-    A hook that is there already stays in place, with any timeout or matcher that it was given.
+    A hook that is there already stays in place, with any timeout, matcher or wrapping it was given.
     """
     hooks, missing, unwanted = file.table("hooks"), dict(wanted), []
     for hook in find(file, matches):
         if entry := missing.pop(hook.event, None):
-            hook.entry.update({key: entry[key] for key in ("command", "bash") if key in entry})
+            key = "bash" if "bash" in entry else "command"
+            if f" {entry[key]} " not in f" {hook.command} ":
+                hook.entry[key] = entry[key]
         else:
             unwanted.append(hook)
     for hook in reversed(unwanted):

@@ -1,4 +1,4 @@
-"""The hooks and timers of reflect-kb 0.3, which would capture and inject a second time."""
+"""The hooks, skills and timers of reflect-kb 0.3, which would capture and inject a second time."""
 
 import re
 import shutil
@@ -9,14 +9,26 @@ from reflect.home import Home
 from reflect.workers.adapters.settings_file import Change
 
 _JOBS = ("drain", "idle", "forget", "synthesis", "maintenance")
-_PART = re.compile(r"(?:^|[/_-])reflect[/_.-]|/skills/recall/")
+_PACKAGE = re.compile(r"\breflect[-_]kb\b")
+_SCRIPT = re.compile(r"reflect[-_].*|.*_reflect\.py")
+_IN_SKILL = re.compile(rb"\breflect[-_]kb\b|\b(?:recall|reflect_cost)\.py\b")
 
 
 def is_hook(command: str) -> bool:
-    """Its hooks were scripts, with reflect in their name or their folder's."""
     words = re.split(r"""[\s"';]+""", command)
-    scripts = (word for word in words if word.endswith((".py", ".sh")))
-    return "reflect_kb" in command or any(map(_PART.search, scripts))
+    scripts = (Path(word) for word in words if word.endswith((".py", ".sh")))
+    return bool(_PACKAGE.search(command)) or any(map(_is_script, scripts))
+
+
+def _is_script(path: Path) -> bool:
+    """Other tools have "reflect" somewhere in their paths too, so that alone is not enough."""
+    folders = set(path.parent.parts)
+    in_its_folder = folders & {"reflect", "recall"} and folders & {"skills", "hooks", "plugins"}
+    return bool(in_its_folder or _SCRIPT.fullmatch(path.name))
+
+
+def is_skill(content: bytes) -> bool:
+    return bool(_IN_SKILL.search(content))
 
 
 def timers(home: Home) -> list[Path]:

@@ -14,6 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from reflect.errors import BadInput
 from reflect.files import read_if_present, write_atomic
+from reflect.harnesses.neutral import Record, parsed
 from reflect.text import decode, encoding_of, one_line
 from reflect.workers.adapters.yaml_edit import rewritten
 
@@ -115,6 +116,14 @@ class SettingsFile:
             return rewritten(self.text, dict(self.data))
         indent = found[1] if (found := re.search(r'\n([ \t]+)"', self.text)) else "  "
         return _header(self.text) + json.dumps(self.data, indent=indent, ensure_ascii=False) + "\n"
+
+
+def lenient_json(path: Path) -> Record:
+    """For reading only: a file that may have comments and trailing commas, as Copilot allows."""
+    text = decode(read_if_present(path) or b"")
+    for extra in (r"//.*|/\*(?s:.*?)(?:\*/|\Z)", r",(?=\s*[]}])"):
+        text = re.sub(rf'("(?:[^"\\]|\\.)*+"?)|{extra}', r"\1", text)
+    return parsed(text)
 
 
 def _header(text: str) -> str:

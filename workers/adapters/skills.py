@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from reflect.files import read_if_present
+from reflect.workers.adapters import legacy
 from reflect.workers.adapters.settings_file import Change
 
 BUNDLE = Path(str(files("reflect.plugin")))
@@ -16,18 +17,29 @@ def bundled() -> dict[str, bytes]:
     }
 
 
-def installed(folder: Path) -> list[str]:
-    found = {name: read_if_present(folder / name / "SKILL.md") for name in bundled()}
-    return [name for name, content in found.items() if _MARK in (content or b"")]
+def installed(folder: Path) -> list[Path]:
+    return [path for path, found in _found(folder).items() if _MARK in found]
 
 
-def changes(folder: Path, *, wanted: bool) -> tuple[list[Change], list[Path]]:
+def outdated(folder: Path) -> list[Path]:
+    """The skills of reflect-kb 0.3 that stand where ours go."""
+    others = {path: found for path, found in _found(folder).items() if _MARK not in found}
+    return [path for path, found in others.items() if legacy.is_skill(found)]
+
+
+def _found(folder: Path) -> dict[Path, bytes]:
+    paths = (folder / name / "SKILL.md" for name in bundled())
+    return {path: read_if_present(path) or b"" for path in paths}
+
+
+def changes(folder: Path, *, wanted: bool, tidy: bool) -> tuple[list[Change], list[Path]]:
     """What to change, and the skills that have one of our names but are somebody else's."""
     needed, taken = [], []
+    replaceable = installed(folder) + (outdated(folder) if tidy else [])
     for name, content in bundled().items():
         path = folder / name / "SKILL.md"
         found, goal = read_if_present(path), content if wanted else None
-        if found is not None and _MARK not in found:
+        if found is not None and path not in replaceable:
             taken += [path] if wanted else []
         elif found != goal:
             needed.append(Change(path, goal, None if found == content else found, own_folder=True))

@@ -31,7 +31,7 @@ def status_of(home: Home, name: str) -> Status:
     try:
         status.plugin, status.hooks = adapter.has_plugin(), len(adapter.commands())
         status.installed = status.hooks > 0
-        own = skills.bundled() if status.plugin else skills.installed(adapter.folder / "skills")
+        own = skills.bundled() if status.plugin else skills.installed(adapter.skills)
         status.skills, status.mcp = len(own), status.plugin or adapter.has_server()
         status.statusline = adapter.status_line() == "reflect"
         status.problems = list(_problems(adapter, status))

@@ -41,6 +41,7 @@ class Finding(NamedTuple):
 
 def examine(home: Home, folder: Path) -> Iterator[Finding]:
     checks: dict[str, Callable[[Home], Iterator[Finding]]] = {
+        "settings": _settings,
         "switch": lambda home: _switch(home, folder),
         "hooks": _hooks,
         "writer": _writer,
@@ -58,6 +59,11 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
             yield Finding(name, "fail", detail, "Run `reflect verify`, which says how to recover.")
         except (ReflectError, OSError) as error:
             yield Finding(name, "fail", one_line(mask(str(error))), "Fix that, and run this again.")
+
+
+def _settings(home: Home) -> Iterator[Finding]:
+    home.settings.check_file()  # if it is malformed, the other checks go on with the defaults
+    yield Finding("settings", "ok", "they can be read")
 
 
 def _switch(home: Home, folder: Path) -> Iterator[Finding]:

@@ -16,4 +16,7 @@ def command(home: Home) -> None:
     """
     from reflect.mcp.server import build_server  # the SDK is slow to import
 
-    build_server(home, Path.cwd()).run()
+    try:
+        build_server(home, Path.cwd()).run()
+    except* ConnectionError:
+        pass  # a short session may end before it has read our answer

@@ -1,10 +1,14 @@
 import json
+import shlex
+import sys
 import tomllib
 
 import pytest
 import yaml
 
 from reflect.harnesses import NAMES, harness
+from reflect.workers.adapters import codex_trust
+from reflect.workers.adapters.clients import Codex
 from tests.support.user import files_under
 
 THEIR_GROUP = {"matcher": "Bash", "hooks": [{"type": "command", "command": "lint --größe"}]}
@@ -241,3 +245,73 @@ def test_the_old_hooks_and_timers_go_only_on_request(user):
     after = json.loads(path.read_text())
     assert after["hooks"]["Stop"][0] == {"hooks": [similar]}
     assert after["enabledPlugins"] == {"reflect@x": False} and not timer.exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["~/bin/self-reflect.sh", "python ~/src/reflect/tools/lint.py",
+     "python ~/.claude/plugins/claude-reflect/scripts/capture.py"],
+)  # fmt: skip
+def test_another_tools_hook_is_not_taken_for_an_old_one(user, command):
+    group = {"hooks": [{"type": "command", "command": command}]}
+    path = write(user, ".claude/settings.json", as_json({"hooks": {"Stop": [group]}}))
+    user.run("adapter", "install", "--remove-legacy")
+    assert json.loads(path.read_text())["hooks"]["Stop"][0] == group
+
+
+def test_old_skills_and_copilots_other_hook_files_are_tidied_too(user):
+    old, theirs = {"bash": "uv run ~/hooks/stop_reflect.py"}, {"bash": "lint"}
+    hooks = write(user, ".copilot/hooks/all.json", as_json({"hooks": {"agentStop": [old, theirs]}}))
+    write(user, ".copilot/hooks/broken.json", "{")
+    skill = write(user, ".copilot/skills/recall/SKILL.md", "Run scripts/recall.py")
+    own = write(user, ".copilot/skills/cost/SKILL.md", "Price the order")
+
+    listed = user.run("adapter", "install").stderr
+    assert "stop_reflect.py" in listed and str(skill) in listed
+    assert skill.read_text() == "Run scripts/recall.py"
+    user.run("adapter", "install", "--remove-legacy")
+    assert json.loads(hooks.read_text()) == {"hooks": {"agentStop": [theirs]}}
+    assert "reflect search" in skill.read_text() and own.read_text() == "Price the order"
+    assert skill.with_name("SKILL.md.before-reflect").read_text() == "Run scripts/recall.py"
+    assert not status(user, "copilot")["problems"]
+
+
+def test_copilots_plugin_is_seen_among_comments(user):
+    text = """{
+      "docs": "https://example.com", // mine
+      /* "enabledPlugins": {}, */
+      "enabledPlugins": {"reflect@reflect": true,},
+    }"""
+    write(user, ".copilot/settings.json", text)
+    assert user.json("adapter", "install")["harnesses"][0]["changes"] == []
+
+
+def test_codex_trust_is_found_through_a_linked_codex_home(user, monkeypatch):
+    (real := user.folder / "dotfiles").mkdir()
+    (user.folder / "link").symlink_to(real)
+    monkeypatch.setenv("CODEX_HOME", str(user.folder / "link"))
+    user.run("adapter", "install")
+    with (real / "config.toml").open("a") as config:
+        for hook in Codex(user.home).hooks():
+            key = codex_trust.key(real / "hooks.json", hook)
+            config.write(f'[hooks.state."{key}"]\ntrusted_hash = "sha256:0"\n')
+    assert not status(user, "codex")["problems"]
+
+
+def test_installing_again_keeps_what_was_wrapped_around_a_hook(user):
+    user.run("adapter", "install", "claude")
+    path = user.folder / ".claude" / "settings.json"
+    path.write_text(path.read_text().replace('"command": "', '"command": "REFLECT_NO_DAEMON=1 '))
+    assert user.json("adapter", "install")["harnesses"][0]["changes"] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "ours"),
+    [(["/home/o'brien/my bin/reflect"], True), ([sys.executable, "-P", "-m", "reflect"], True),
+     (["/bin/self-reflect"], False), (["my-wrapper", "reflect"], False)],
+)  # fmt: skip
+def test_uninstalling_removes_only_our_own_status_line(user, words, ours):
+    line = {"type": "command", "command": shlex.join([*words, "statusline"])}
+    path = write(user, ".claude/settings.json", as_json({"model": "opus", "statusLine": line}))
+    user.run("adapter", "uninstall")
+    assert ("statusLine" not in path.read_text()) == ours
