@@ -63,7 +63,7 @@ DECLARED = (
     "in|for all? future sessions|conversations|chats|work|prs|commits",
     f"^ for future reference ,? {_NOT_A_FACT} *",
     f"^ note for the? future|later , {_NOT_A_FACT} *",
-    f"^ next time ,? please? do? not? {_HABIT}",
+    f"^ next time ,? please? do? not? {_HABIT} {_NOT_A_TOOL} *",
     "^ as a general? rule",
     "^ a? new|general|standing|house|team|project|ground? rule|convention|policy , *",
     "^ our|the|my team|project|house? convention|policy|rule here? is",
@@ -79,9 +79,12 @@ DECLARED = (
     f"^ in|for|on this|our|my|every|all {PLACE}|projects|repos ,? {_ORDER}",
     f"^ {_HERE} ,? use|prefer|avoid {_NOT_A_TOOL} *",
     f"^ {_HERE} ,? * .. are|is|must|should always|never",
+    f"^ {_HERE} ,? *? *s go|live|belong in|under|into",
+    "^ in|for|across all my|our? projects|repos ,? use|prefer|avoid",
+    f"^ use|prefer|avoid {_NOT_A_TOOL} .. in|for|across all my|our? projects|repos $",
     f"^ {_HERE} ,? all|every .. must|should|use|uses|go|goes|live|lives",
     f"^ {_HERE} ,? all|every .. are|is *ed|written|kept in|as|with|by|under",
-    f"^ we? only? use|prefer|avoid {_NOT_A_TOOL} * *? ,? {_HERE} $",
+    f"^ we? only? use|prefer|avoid {_NOT_A_TOOL}|the * *? ,? {_HERE} $",
     f"^ we? use|prefer {_NOT_A_TOOL} .. ,? not|never|instead|rather|over .. ,? {_HERE} $",
     f"^ we {PRACTISE} !into|out .. {_HERE} $",
     f"^ we? do not {PRACTISE}|edit|touch .. .. {_HERE} $",
@@ -92,7 +95,10 @@ DECLARED = (
 PLAIN = (
     _COMMAND,
     f"{_ORDER} the|a|an|your|our|my|all|every|any|<name>",
+    f"{_ORDER} .. before *ing",
     f"always , {_COMMAND}",
+    f"it is very? important that|to you|we? {_ORDER}",
+    "our|my|the team always|never uses|writes|runs|deploys|commits|merges|reviews|squashes",
     "always get approval|permission|confirmation|consent",
     f"{PRACTISE} .. , always $",
     f"do not {AGAIN} .. , ever $",
@@ -108,7 +114,7 @@ PLAIN = (
     f"{_ROUTINE} whenever you {_NOT_A_TRIGGER} *",
     f"make|be sure to|you|we {_ORDER}",
     f"you|we {MUST}|need|have to? {_ORDER}",
-    f"we always|never {PRACTISE}|edit|touch|add|mock|log|review|tag !out",
+    f"we always|never {PRACTISE}|edit|touch|add|mock|log|review|tag !out|this|that",
     "i always|never want|prefer",
     f"i would? like|prefer you to {_ORDER}",
     f"i want|need you to {_ORDER}",
@@ -124,8 +130,8 @@ PLAIN = (
     "every|each|any time you .. , !it|i|the|you|there *",
     f"when|before|after|for|in|on .. .. , {_COMMAND}",
     f"if you .. .. , {_COMMAND}",
-    f"all|every new|future .. {MUST} *",
-    f"all|every|each commit|commits|pr|prs|pull|release|releases|migration|migrations .. {MUST} *",
+    "all|every new|future .. must *",
+    "all|every|each commit|commits|pr|prs|pull|release|releases|migration|migrations .. must *",
     "*s always go|live|belong in|under|into",
     f"!the|it|this|that|they|these|those|my|a * .. {MUST} always|never be|use|go|have|run|live"
     "|start|end|include|follow|contain",
@@ -184,7 +190,8 @@ ONE_TASK = (
     "for the moment|time",
     "for|in|during this task|pr|change|commit|session|one|ticket|run|fix|step|conversation|chat"
     "|answer|reply|review|function|file|script|test|case|migration|refactor|demo",
-    "until i|we|tomorrow",
+    "until tomorrow",
+    "until i|we !approve|confirm|ask *",
 )
 HEDGES = (
     "maybe|perhaps|might|wonder|wondering|whether|kidding|joking|lol|hopefully",
@@ -207,13 +214,20 @@ POINTERS = (
     f"use|do|follow this|that|these|those !{PLACE} *",
     "like this|that|so",
     "this|that way|one|file|function|thing|command|mistake",
-    "the above|same|former|latter",
+    "the above|former|latter",
+    "the same way|thing|one|approach",
+    "the same $",
 )
-# A fact about the project, given only to explain the order that follows.
+# These show a bug report, or a fact that is given only to explain the order that follows.
 ASIDES = (
     "^^ we .. .. .. , add|fix|close|open|create|make|write|update|change|remove|can|please",
     "^^ we|you were|are *ing|on|at !*s *",
-    ", fix it|this|that $",
+    ", can|could? you? please? fix|debug|implement it|this|that $",
+    ", find? out? why $",
+    "to find|locate the|all|where|why",
+    "but it|they|this|that do|does|is|are not",
+    "when i click|call|open|start|try|press|load|submit",
+    "work on my",
 )
 REASONS = (
     "because|otherwise|since|they|it|instead",

@@ -56,7 +56,10 @@ def clear(text):
         "All new endpoints must have a test.",
         "Never, ever use sudo in the install scripts.",
         "Never silently swallow exceptions",
-        "Always lowercase the email address",
+        "Always vacuum the table after a bulk delete",
+        "In all my projects, use 2-space indentation.",
+        "Never delete a branch until I approve it.",
+        "It is important that you always run the tests.",
         "allways run the tests before commiting",
         "always run `make test` after any change, ok?",
         "**Never** commit the lock file by hand",
@@ -138,6 +141,11 @@ def test_unrelated_rules_are_kept_apart_from_each_other_and_from_the_task():
         "In this repo all tests are failing",
         "Write a hook that runs before every commit",
         "Whenever you finish, let me know",
+        "always return 500 when i call api",
+        "Never reach the second branch, can you debug it",
+        "Prices should always include tax but they don't on the cart page",
+        "All new users should get a welcome email",
+        "Next time run it with -v so I can see",
     ],
 )
 def test_anything_less_makes_no_note(text):
