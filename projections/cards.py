@@ -1,4 +1,4 @@
-"""What the browser lists and searches for each note. Secrets are masked already."""
+"""What the browser lists for each note. Secrets are masked already."""
 
 import json
 from contextlib import suppress
@@ -7,9 +7,9 @@ from reflect.clock import stamp
 from reflect.errors import BadInput
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
+from reflect.files import digest
 from reflect.notes.shown import shown, shown_fields
 from reflect.notes.sidecar import Entity, read_sidecar
-from reflect.notes.word_counts import packed_counts
 from reflect.projections.catalog import Catalog, Revision, StoredNote
 from reflect.projections.notes import NoteFollower
 from reflect.secrets import mask
@@ -18,10 +18,9 @@ from reflect.text import one_line
 
 class Cards(NoteFollower):
     name = "cards"
-    tables = ("cards", "card_words", "cards_edition")
+    tables = ("cards", "cards_edition")
     schema = """
     CREATE TABLE cards (note INTEGER PRIMARY KEY, card TEXT);
-    CREATE TABLE card_words (note INTEGER PRIMARY KEY, counts BLOB);
     -- The last event applied, which tells a reader whether its copy still holds.
     CREATE TABLE cards_edition (one INTEGER PRIMARY KEY, event TEXT);
     """
@@ -31,8 +30,7 @@ class Cards(NoteFollower):
         self.insert("cards_edition", one=1, event=event.id)
 
     def forget(self, number: int) -> None:
-        for table in ("cards", "card_words"):
-            self.db.execute(f"DELETE FROM {table} WHERE note = ?", [number])
+        self.db.execute("DELETE FROM cards WHERE note = ?", [number])
 
     def index(self, stored: StoredNote) -> None:
         revision = Catalog(self.db).revision(stored)
@@ -54,10 +52,9 @@ class Cards(NoteFollower):
             "agent": fields.get("agent"),
             "entities": [(entity.name, entity.type) for entity in _entities(revision)],
             "word_count": len(note.body.split()),
+            "digest": digest(revision.content),
         }
         self.insert("cards", note=stored.number, card=json.dumps(shown(card)))
-        if stored.place == "documents":
-            self.insert("card_words", note=stored.number, counts=packed_counts(note))
 
 
 def _entities(revision: Revision) -> list[Entity]:

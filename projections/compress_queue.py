@@ -107,13 +107,15 @@ def _groups_after(groups: list[Group], event: Event, payload: Payload) -> list[G
             for group in groups
         ]
     if isinstance(payload, NoteArchived) and groups:
-        return _without(groups, read_note(payload.content, stem_of(payload.file)).id)
+        stem = stem_of(payload.file)
+        return _without(groups, stem, read_note(payload.content, stem).id)
     return groups
 
 
-def _without(groups: list[Group], id: str) -> list[Group]:
+def _without(groups: list[Group], stem: str, note_id: str) -> list[Group]:
     kept = []
     for group in groups:
+        id = stem if stem in ids_of(group) else note_id  # the stem, if another note has its id
         if id not in ids_of(group):
             kept.append(group)
         elif len(others := [other for other in ids_of(group) if other != id]) > 1:

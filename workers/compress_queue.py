@@ -45,7 +45,7 @@ def queue(memory: Memory, ids: Iterable[str], *, by: str) -> list[str]:
     """Append a group; return its ids, without repeats and unknown ones."""
     with memory.editing():
         _current(memory)
-        known = list(dict.fromkeys(note.id for note in _notes(memory, ids)))
+        known = [_name(memory, note) for note in _notes(memory, ids)]
         if len(known) < 2:
             raise BadInput("a group needs at least two different notes from documents/")
         memory.append(CompressionQueued(ids=known, by=by))
@@ -83,7 +83,13 @@ def _parsed(home: Home, content: bytes | None) -> dict[str, Any]:
         raise BadInput(f"{home.kb / QUEUE_FILE} is malformed, and left alone: {error}") from None
 
 
+def _name(memory: Memory, note: StoredNote) -> str:
+    """Its id, unless that would find another note that claims the same."""
+    return note.id if _notes(memory, [note.id]) == [note] else note.stem
+
+
 def _notes(memory: Memory, ids: Iterable[str]) -> list[StoredNote]:
-    named = "place = 'documents' AND (id = ?1 OR stem = ?1) ORDER BY id != ?1, file LIMIT 1"
+    named = """place = 'documents' AND (id = ?1 OR stem = ?1)
+               ORDER BY id != ?1, stem != ?1, file LIMIT 1"""
     found = (note for id in dict.fromkeys(ids) for note in memory.notes.where(named, [id]))
     return list({note.key: note for note in found}.values())

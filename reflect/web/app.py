@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 
 from reflect import clock as clocks
 from reflect.errors import BadInput, Busy, Conflict, NotFound, OverLimit, ReflectError
+from reflect.events.database import is_corrupt
 from reflect.events.envelope import draft
 from reflect.events.spool import append_or_spool
 from reflect.home import Home
@@ -96,12 +97,21 @@ def _file(path: Path) -> Callable[[Request], Response]:
 def _api(
     library: Library, clock: clocks.Clock, handler: Handler
 ) -> Callable[[Request], Awaitable[Response]]:
+    def attempt(request: Request, body: bytes) -> Response:
+        with open_memory(library.home, clock=clock) as memory:
+            call = Call(request, body, memory, library.shelf(memory), clock())
+            text = json.dumps(handler(call), default=str, separators=(",", ":"))
+        return Response(text, media_type="application/json", headers=call.headers)
+
     def answer(request: Request, body: bytes) -> Response:
         try:
-            with open_memory(library.home, clock=clock) as memory:
-                call = Call(request, body, memory, library.shelf(memory), clock())
-                text = json.dumps(handler(call), default=str, separators=(",", ":"))
-            return Response(text, media_type="application/json", headers=call.headers)
+            try:
+                return attempt(request, body)
+            except sqlite3.DatabaseError as error:
+                if not is_corrupt(error):
+                    raise
+                library.repair()
+            return attempt(request, body)
         except Exception as error:  # noqa: BLE001
             return _explained(library.home, error)
 

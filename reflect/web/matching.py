@@ -1,42 +1,50 @@
-"""`match_score`: BM25 over the word counts that the cards projection keeps."""
+"""`match_score`: BM25 over an index in memory, in which a change costs only its own words."""
 
-import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect.notes.word_counts import COUNT_BITS, fingerprint, words
 from reflect.web.card import Card
+from reflect.web.words import words
 
 _K1, _B = 1.4, 0.6
-_COUNT = np.uint64(2**COUNT_BITS - 1)
+_HEADLINE_WEIGHT = 3
 _MOST_COMPLETIONS = 8
 
 
+@dataclass(frozen=True, eq=False)
 class WordIndex:
-    def __init__(self, db: sqlite3.Connection, cards: Sequence[Card]) -> None:
-        stored = dict(db.execute("SELECT note, counts FROM card_words"))
-        blobs = [stored.get(card.number, b"") for card in cards]
-        packed = np.frombuffer(b"".join(blobs), dtype=np.uint64)
-        rows = np.repeat(np.arange(len(cards), dtype=np.int32), [len(blob) // 8 for blob in blobs])
-        lengths = np.bincount(rows, weights=(packed & _COUNT).astype(float), minlength=len(cards))
-        mean = lengths.mean() if lengths.any() else 1
-        self._damping = _K1 * (1 - _B + _B * lengths / mean)
-        order = np.argsort(packed)
-        self._packed, self._rows = packed[order], rows[order]
-        headlines = Counter(words(" ".join(" ".join([c.title, *c.tags]) for c in cards)))
-        self._headlines = [word for word, _ in headlines.most_common()]
+    """An entry for each distinct word of each card, in the order of the words' hashes."""
+
+    cards: Sequence[Card] = ()
+    hashes: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    rows: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
+    counts: NDArray[np.int32] = field(default_factory=lambda: np.empty(0, np.int32))
+
+    def updated(self, cards: Sequence[Card], body_of: Callable[[Card], str]) -> "WordIndex":
+        """The index of `cards`. Only those that this one lacks are read."""
+        unread = {card: row for row, card in enumerate(cards)}
+        moved = np.array([unread.pop(card, -1) for card in self.cards], np.int32)[self.rows]
+        kept = moved >= 0
+        parts = [(self.hashes[kept], moved[kept], self.counts[kept])]
+        parts += (_entries(card, row, body_of(card)) for card, row in unread.items())
+        hashes, rows, counts = map(np.concatenate, zip(*parts, strict=True))
+        # A stable sort is the quicker on what is nearly in order.
+        order = np.argsort(hashes, kind="stable" if self.cards else "quicksort")
+        return WordIndex(cards, hashes[order], rows[order], counts[order])
 
     def scores(self, terms: Iterable[Sequence[str]]) -> NDArray[np.float64]:
         """One for each card; 0 if nothing matches. The words of a term count as one word."""
-        scores = np.zeros(len(self._damping))
+        scores = np.zeros(len(self.cards))
         for term in terms:
             counts = np.zeros_like(scores)
             for span in map(self._span, term):
-                counts[self._rows[span]] += self._packed[span] & _COUNT
+                counts[self.rows[span]] += self.counts[span]
             rows = np.flatnonzero(counts)
             rarity = log(1 + (len(scores) - len(rows) + 0.5) / (len(rows) + 0.5))
             scores[rows] += rarity * counts[rows] * (_K1 + 1) / (counts[rows] + self._damping[rows])
@@ -48,7 +56,27 @@ class WordIndex:
         return [start, *longer[:_MOST_COMPLETIONS]]
 
     def _span(self, word: str) -> slice:
-        first = np.uint64(fingerprint(word))
-        return slice(
-            self._packed.searchsorted(first), self._packed.searchsorted(first | _COUNT, "right")
-        )
+        code = hash(word)
+        return slice(self.hashes.searchsorted(code), self.hashes.searchsorted(code, "right"))
+
+    @cached_property
+    def _damping(self) -> NDArray[np.float64]:
+        lengths = np.bincount(self.rows, weights=self.counts, minlength=len(self.cards))
+        mean = lengths.mean() if lengths.any() else 1
+        return np.asarray(_K1 * (1 - _B + _B * lengths / mean), np.float64)
+
+    @cached_property
+    def _headlines(self) -> list[str]:
+        counts = Counter(word for card in self.cards for word in card.headline)
+        return [word for word, _ in counts.most_common()]
+
+
+def _entries(
+    card: Card, row: int, body: str
+) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.int32]]:
+    counts = Counter(card.headline * _HEADLINE_WEIGHT + words(body))
+    return (
+        np.fromiter(map(hash, counts), np.int64),
+        np.full(len(counts), row, np.int32),
+        np.fromiter(counts.values(), np.int32),
+    )

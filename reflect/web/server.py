@@ -70,8 +70,8 @@ def create_server(library: Library) -> uvicorn.Server:
 
 def serve(home: Home, listener: socket.socket, *, warn: Warn, ready: Callable[[], None]) -> None:
     """Take in the notes, call `ready`, then answer until interrupted."""
-    with closing(Library(home)) as library, suppress(KeyboardInterrupt):
+    with closing(Library(home, warn)) as library, suppress(KeyboardInterrupt):
         with open_memory(home, warn=warn) as memory:
-            library.shelf(memory).words(memory.notes.db)
+            library.shelf(memory)
         ready()
         create_server(library).run([listener])

@@ -1,7 +1,6 @@
 """The notes at one moment, arranged so that filtering and sorting them costs almost nothing."""
 
 import heapq
-import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
@@ -54,11 +53,11 @@ class Facet:
 class Shelf:
     """It never changes, so threads share it. `cards` are those in `documents/`."""
 
-    def __init__(self, everything: list[Card]) -> None:
+    def __init__(self, everything: list[Card], words: WordIndex) -> None:
         self.everything = everything
-        self.cards = [card for card in everything if card.place == "documents"]
+        self.words = words
+        self.cards = words.cards
         self._facets: dict[str, Facet] = {}
-        self._words: WordIndex | None = None
 
     def find(self, name: str, *places: str) -> Card:
         """The note with exactly this id, key or file name, in the first place that has one."""
@@ -75,10 +74,6 @@ class Shelf:
         if name not in self._facets:
             self._facets[name] = Facet(map(FACETS[name], self.cards))
         return self._facets[name]
-
-    def words(self, db: sqlite3.Connection) -> WordIndex:
-        self._words = self._words or WordIndex(db, self.cards)
-        return self._words
 
     def matching(self, filters: Mapping[str, Sequence[str]]) -> Mask:
         """The notes that have every one of these values."""

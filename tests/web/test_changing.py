@@ -160,3 +160,13 @@ def test_concurrent_requests_leave_everything_in_order(api, user):
         [winner] = filter(None, pool.map(send, range(30)))
     assert (user.home.documents / "b.md").read_text() == winner
     user.run("verify")
+
+
+def test_the_note_that_was_chosen_is_queued_when_two_claim_one_id(user, api):
+    for name, id in (("first", "twin"), ("second", "twin"), ("third", "other")):
+        (user.home.kb / "documents").mkdir(parents=True, exist_ok=True)
+        (user.home.kb / "documents" / f"{name}.md").write_text(f"---\nid: {id}\n---\n{name}\n")
+    assert api.do("compress-queue", ids=["second", "other"])["queued"] == ["second", "other"]
+    api.do("compress-queue", ids=["twin", "second", "other"])
+    api.do("memories/second/archive")
+    assert [group["ids"] for group in api.read("compress-queue")["groups"]] == [["twin", "other"]]

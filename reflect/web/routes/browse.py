@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from reflect.notes.word_counts import words
 from reflect.recall.query import MOST_CHARACTERS
 from reflect.web.call import Call
 from reflect.web.shelf import FACETS, Mask
+from reflect.web.words import words
 
 _MOST_RESULTS = 25
 _MOST_FACET_VALUES = 40
@@ -59,7 +59,7 @@ def _filtered(call: Call) -> Mask:
 
 
 def _matches(call: Call) -> tuple[frozenset[str], NDArray[np.float64]]:
-    index = call.shelf.words(call.memory.notes.db)
+    index = call.shelf.words
     terms = [[word] for word in dict.fromkeys(words(call.param("q")[:MOST_CHARACTERS]))]
     asked = frozenset(word for [word] in terms)
     if terms and call.flag("complete"):
