@@ -1,6 +1,7 @@
 """Listening, on loopback alone."""
 
 import errno
+import signal
 import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -70,6 +71,7 @@ def create_server(library: Library) -> uvicorn.Server:
 
 def serve(home: Home, listener: socket.socket, *, warn: Warn, ready: Callable[[], None]) -> None:
     """Take in the notes, call `ready`, then answer until interrupted."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Ctrl-C is the usual end, no failure
     with closing(Library(home, warn)) as library, suppress(KeyboardInterrupt):
         with open_memory(home, warn=warn) as memory:
             library.shelf(memory)
