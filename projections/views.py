@@ -39,6 +39,7 @@ class Views:
 
     def __init__(self, path: Path, scope: Scope, kb: str | None = None) -> None:
         self.path, self.kb = path, kb
+        self.rebuilt: set[str] = set()  # projections folded from nothing since this was opened
         self._kinds = [kind for kind in all_projections() if kind.scope == scope]
         try:
             self._open()
@@ -98,6 +99,7 @@ class Views:
                 "UPDATE checkpoints SET position = ?, event = ? WHERE name = ?",
                 [(head, log.id_at(head), name) for name in known],
             )
+        self.rebuilt.update(name for name, position in known.items() if position is None)
         return parked
 
     def _positions(self, log: Log, rebuild: Collection[str]) -> dict[str, int | None]:

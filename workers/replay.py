@@ -24,9 +24,13 @@ def chosen(names: Collection[str]) -> list[str]:
     return list(names) or known
 
 
-def replay(memory: Memory, names: Collection[str] = ()) -> None:
-    """Rebuild read models and put back missing files. Hand edits are recorded, not overwritten."""
-    memory.catch_up(rebuild=chosen(names))
+def replay(memory: Memory, names: Collection[str] = (), *, just_opened: bool = False) -> None:
+    """Rebuild read models and put back missing files. Hand edits are recorded, not overwritten.
+
+    Opening a memory rebuilds any read model that is missing, and once is enough.
+    """
+    done = memory.kb_views.rebuilt | memory.state_views.rebuilt if just_opened else set()
+    memory.catch_up(rebuild=set(chosen(names)) - done)
     memory.refresh("restore")
     memory.publish(everything=True)
 

@@ -37,7 +37,7 @@ def command(
         if into:
             replay.replay_into(memory, into.resolve(), position)
         else:
-            replay.replay(memory, names)
+            replay.replay(memory, names, just_opened=True)
     if format == "json":
         say_json({"projections": names, "position": position, "into": into})
     else:
