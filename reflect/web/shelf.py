@@ -25,6 +25,7 @@ FACETS: dict[str, Callable[[Card], Iterable[str]]] = {
     "tag": lambda card: card.tags,
     "entity": lambda card: card.entity_names,
 }
+EVERYWHERE = ("documents", "archived", "forgotten", "team")
 _MOST_RELATED = 6
 
 
@@ -67,7 +68,7 @@ class Shelf:
         raise NotFound("not found")
 
     def anywhere(self, name: str) -> Card | None:
-        found = (self._names.get((place, name)) for place in ("documents", "archived", "forgotten"))
+        found = (self._names.get((place, name)) for place in EVERYWHERE)
         return next(filter(None, found), None)
 
     def facet(self, name: str) -> Facet:

@@ -3,6 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import yaml
 
+from reflect.workers.memory import open_memory
+from reflect.workers.team.mirror import mirror
 from tests.support.user import files_under
 
 TIP = "lrn-invoice-ids-uuid7-7a8b9c"
@@ -126,6 +128,23 @@ def test_the_tester_gives_the_hook_s_text_and_records_nothing(api, user):
         "old": "it is superseded",
         "other": "it holds only in example.com/acme/bank",
     }
+    in_bank = api.do("recall", prompt=prompt, project="bank")
+    assert in_bank == api.do("recall", prompt=prompt, project="example.com/acme/bank")
+    assert in_bank != answer
+
+
+def test_the_tester_lists_a_note_of_the_team_s_which_can_be_read_but_not_changed(
+    api, user, tmp_path
+):
+    (documents := tmp_path / "clone" / "documents").mkdir(parents=True)
+    (documents / "money.md").write_text("# Use Decimal for money, never floats\n")
+    with open_memory(user.home) as memory:
+        mirror(memory, documents.parent)
+    answer = api.do("recall", prompt="Should money be Decimal or floats?")
+    assert [note["id"] for note in answer["injected"] + answer["withheld"]] == ["team:money"]
+    assert api.read("memories/team:money", all=1)["place"] == "team"
+    assert len(api.read("memories/team:money/history")["revisions"]) == 1
+    api.do("memories/team:money/archive", 404)
 
 
 def test_a_note_that_the_server_takes_in_is_found_by_meaning(embedding_model, api, user):

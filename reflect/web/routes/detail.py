@@ -14,13 +14,12 @@ from reflect.text import decode
 from reflect.web.call import Call
 from reflect.web.card import Card
 from reflect.web.markup import to_html
+from reflect.web.shelf import EVERYWHERE
 from reflect.workers.provenance import story
-
-_EVERYWHERE = ("documents", "archived", "forgotten")
 
 
 def memory(call: Call) -> dict[str, Any]:
-    card = call.shelf.find(call.id, *(_EVERYWHERE if call.flag("all") else ()))
+    card = call.shelf.find(call.id, *(EVERYWHERE if call.flag("all") else ()))
     revision = _revision(call, card)
     note, successor = revision.note, call.shelf.successor(card)
     body = mask(note.body).strip()
@@ -44,7 +43,7 @@ def memory(call: Call) -> dict[str, Any]:
 
 
 def history(call: Call) -> object:
-    told = asdict(story(call.memory, call.shelf.find(call.id, *_EVERYWHERE).key))
+    told = asdict(story(call.memory, call.shelf.find(call.id, *EVERYWHERE).key))
     del told["note"]
     return shown(told)
 

@@ -16,7 +16,7 @@ _MOST_BARRED = 5
 def recall(call: Call) -> dict[str, Any]:
     if not (prompt := call.text("prompt")[:MOST_CHARACTERS].strip()):
         raise BadInput("`prompt` is empty")
-    project = call.text("project", "")
+    project = _in_full(call, call.text("project", ""))
     aliases = tuple(filter(None, (project, project.rpartition("/")[2].lower())))
     injection = preview(call.memory.home, prompt, call.now, aliases)
     return {
@@ -24,6 +24,13 @@ def recall(call: Call) -> dict[str, Any]:
         "injected": _described(call, [item.hit for item in injection.items]),
         "withheld": _described(call, [*injection.withheld, *_barred(call, prompt, aliases)]),
     }
+
+
+def _in_full(call: Call, project: str) -> str:
+    """The page shows `example.com/acme/shop` as `shop`, so that is what people type."""
+    known = call.shelf.facet("project").values
+    fitting = [name for name in known if project in (name, name.rpartition("/")[2])]
+    return fitting[0] if len(fitting) == 1 else project
 
 
 def _barred(call: Call, prompt: str, aliases: tuple[str, ...]) -> Iterator[Hit]:

@@ -70,6 +70,8 @@ async function load(wanted, key) {
 }
 
 function controls(note) {
+  if (note.place === "team")
+    return h("div.controls", h("span.quiet", "Shared by your team, and changed in its repository"));
   if (note.place !== "documents")
     return h("div.controls", h("button.primary", { onclick: () => restore(note) }, "Restore"));
   const tier = (value) =>

@@ -53,7 +53,8 @@ function change(revision, at, all) {
       h("strong", capital(revision.type.replace("note.", ""))),
       h("span", SOURCES[revision.by] ?? `by ${revision.by}`),
       when(revision.at),
-      revision === all.find(({ by }) => by !== "sidecar") &&
+      revision.by !== "team" &&
+        revision === all.find(({ by }) => by !== "sidecar") &&
         h(
           "button.last",
           { onclick: () => undo(revision.event), title: first ? "Archives the memory" : null },
