@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reflect.clock import stamp
 from reflect.errors import BadInput, OverLimit
+from reflect.events.types.notes import NoteRestored, NoteRevised, NoteRevision
 from reflect.notes.checks import complaints, sidecar_fault
+from reflect.notes.frontmatter import set_fields
 from reflect.notes.layout import MOST_BYTES
 from reflect.notes.lesson import Lesson
 from reflect.notes.note import read_note
 from reflect.projections.catalog import StoredNote
-from reflect.text import decode, one_line
+from reflect.text import decode
 from reflect.workers import curation
+from reflect.workers.drain import reconcile
 from reflect.workers.memory import Memory
+from reflect.workers.revisions import next_revision
 
 REQUIRED = ("title", "category", "key_insight")
+
+_FEW = 5  # more files than this are an import, which should be quick and raise no questions
+_RETIRING = ("superseded_by", "status", "retired_reason", "quarantine", "forget_after")
 
 
 class Submission(NamedTuple):
@@ -49,7 +57,22 @@ def check(new: Submission, *, strict: bool) -> list[str]:
 
 
 def is_taken(memory: Memory, new: Submission) -> bool:
-    return (memory.home.documents / new.file).exists()
+    """Whether adding it would replace a note, even one that was changed and then put away."""
+    away = memory.notes.where("file = ? AND place IN ('archived', 'forgotten')", [new.file])
+    differs = any(memory.notes.revision(note).content != new.content for note in away)
+    return differs or (memory.home.documents / new.file).exists()
+
+
+def add_all(memory: Memory, submissions: Sequence[Submission]) -> list[StoredNote]:
+    """Store checked files. One that contradicts or repeats a note goes to review, and stays."""
+    with memory.editing():
+        known = {note.key for note in memory.notes.in_place()}
+        added = []
+        for new in submissions:
+            added.append(note := add(memory, new))
+            if len(submissions) <= _FEW and note.key not in known:
+                reconcile.check(memory, note, by="add", supersede=False)
+        return added
 
 
 def add(memory: Memory, new: Submission) -> StoredNote:
@@ -66,17 +89,36 @@ def remember(
     project: str | None = None,
     tags: Sequence[str] = (),
     by: str = "remember",
+    settle: bool = True,
 ) -> StoredNote:
-    """Make a note of one sentence. Saying it again changes nothing, or brings it back."""
-    if not text.strip():
-        raise BadInput("there is nothing to remember: the text is empty")
-    where = f"\n\nApplies to {project}." if project else ""
-    lesson = Lesson(text, one_line(text), text.strip() + where, tags=list(tags), project=project)
-    content = lesson.as_note(memory.clock())
+    """Make a note of one sentence. Saying it again changes nothing, or brings it back.
+
+    With `settle`, it supersedes the notes that it plainly contradicts.
+    """
+    if not any(character.isalnum() for character in text):
+        raise BadInput("there is nothing to remember: the text is empty or has no words")
+    now = memory.clock()
+    body = text.strip() + (f"\n\nApplies to {project}." if project else "")
+    taught = {"taught_at": stamp(now)}
+    content = Lesson(text, text, body, tags=list(tags), project=project, extra=taught).as_note(now)
     file = curation.file_for(content)
     with memory.editing():
-        known = memory.notes.where("file = ?", [file])
-        if known and known[0].status(memory.clock()) == "live":
+        known = memory.notes.where("file = ? ORDER BY place != 'documents'", [file])
+        if known and known[0].status(now) == "live":
             return known[0]
-        event = curation.creation(memory, file, content, by=by)
-        return curation.store(memory, event, project=project)
+        if known:
+            event = _revival(memory, known[0], taught, by)
+        else:
+            event = curation.creation(memory, file, content, by=by)
+        note = curation.store(memory, event, project=project)
+        if settle:
+            reconcile.check(memory, note, by=by, supersede=True)
+        return memory.notes.find(note.key)
+
+
+def _revival(memory: Memory, note: StoredNote, taught: dict[str, str], by: str) -> NoteRevision:
+    """Make a note live again, keeping whatever was added to it since it was first said."""
+    content = set_fields(memory.notes.revision(note).content, dict.fromkeys(_RETIRING) | taught)
+    kind = NoteRevised if note.place == "documents" else NoteRestored
+    state = {"place": "documents", "content": content}
+    return next_revision(memory.notes, note.key, kind, by=by, reason="taught again", **state)

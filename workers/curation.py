@@ -44,7 +44,8 @@ def creation(
 ) -> NoteRevision:
     """The event that puts `content` at `documents/<file>`, replacing any note of that name."""
     same_name = memory.notes.where("file = ? ORDER BY place != 'documents'", [file])
-    key = same_name[0].key if same_name else next(layout.note_keys(file))
+    unused = (key for key in layout.note_keys(file) if memory.notes.get(key) is None)
+    key = same_name[0].key if same_name else next(unused)
     kind: type[NoteRevision] = NoteCaptured
     if same_name:
         kind = NoteRevised if same_name[0].place == "documents" else NoteRestored
@@ -138,7 +139,8 @@ def move(
     """Move a note with its sidecar, or neither."""
     with memory.editing():
         head = memory.notes.heads(note.key)[0]
-        for path in head._replace(place=place).files:
+        sidecars = (f"{layout.FOLDERS[place]}/{name}" for name in layout.sidecar_names(head.file))
+        for path in (*head._replace(place=place).files, *sidecars):
             if head.place != place and (memory.home.kb / path).exists():
                 raise Conflict(f"{memory.home.kb / path} already exists")
         kind = MOVES[place]
@@ -159,11 +161,19 @@ def restore(memory: Memory, name: str, *, by: str) -> StoredNote:
     with memory.editing():
         note = memory.notes.find(name, prefer=("archived", "forgotten", "removed"))
         if note.place == "documents":
-            raise Conflict(f"{note.id} is not archived, forgotten or deleted")
+            raise Conflict(f"{note.id} is not archived, forgotten or deleted{_way_back(note)}")
         restored = move(memory, note, "documents", by=by)
         if note.place == "forgotten" and restored.status(memory.clock()) == "expired":
             return amend(memory, note.key, {"forget_after": None}, by=by)
         return restored
+
+
+def _way_back(note: StoredNote) -> str:
+    if note.retired == "quarantined":
+        return "; it is quarantined, so see `reflect review list`"
+    if note.retired:
+        return f"; it is {note.retired}, which `reflect undo` or `reflect edit` can reverse"
+    return ""
 
 
 def _current(memory: Memory, name: str) -> Revision:

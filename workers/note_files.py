@@ -5,8 +5,10 @@ from pathlib import Path
 
 from reflect.events.file_ledger import ABSENT, FileLedger, Seen, sighting
 from reflect.files import TEMPORARY, digest, read_if_present, write_atomic
-from reflect.notes.layout import FOLDERS
+from reflect.notes.layout import FOLDERS, SIDECAR
 from reflect.projections.catalog import Catalog
+
+_MANY = 50
 
 
 def write_notes(kb: Path, notes: Catalog, ledger: FileLedger) -> list[str]:
@@ -36,18 +38,20 @@ def write_notes(kb: Path, notes: Catalog, ledger: FileLedger) -> list[str]:
     try:
         for path, write in ours.items():
             if _hash_at(kb / path) == write.hash:  # a long run gives people time to edit
-                done[path] = _write(kb, path, write, notes)
+                # Syncing each sidecar of a large run costs seconds, and the log holds them.
+                durable = len(ours) <= _MANY or not path.endswith(SIDECAR)
+                done[path] = _write(kb, path, write, notes, durable=durable)
     finally:
         ledger.update(done)
     return [path for path in due if path not in done]
 
 
-def _write(kb: Path, path: str, write: Seen, notes: Catalog) -> Seen | None:
+def _write(kb: Path, path: str, write: Seen, notes: Catalog, *, durable: bool) -> Seen | None:
     if not write.pending:
         (kb / path).unlink(missing_ok=True)
         return None
     if write.hash != write.pending:
-        write_atomic(kb / path, notes.heads(write.key)[0].files[path])
+        write_atomic(kb / path, notes.heads(write.key)[0].files[path], durable=durable)
     return sighting(write.key, write.pending, (kb / path).stat())._replace(settled=False)
 
 

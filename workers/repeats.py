@@ -1,19 +1,17 @@
 """The product's own score: how often a person has to teach the same thing twice."""
 
-import re
 from typing import NamedTuple
 
 from reflect.events.envelope import Event
 from reflect.events.log import Log
 from reflect.events.types.feedback import CorrectionRepeated
 from reflect.files import digest
-from reflect.notes.terms import terms
+from reflect.notes.stance import compare, content_words, overlap
 from reflect.projections.catalog import StoredNote
 from reflect.workers.memory import Memory
 
 TEACHINGS = ("signal.correction", "signal.rule")
 
-_FILLER = frozenset(("always", "never", "use", "don", "dont", "instead", "said", "told", "stop"))
 _ENOUGH_SHARED = 0.75
 
 
@@ -42,12 +40,12 @@ def record_repeats(memory: Memory) -> int:
     after = int(memory.log.meta(cursor) or 0)
     if not (signals := list(memory.log.read(*TEACHINGS, after=after, until=head, kb=memory.kb))):
         return 0
-    lessons = [(note, _words(note.key_insight)) for note in memory.notes.live(memory.clock())]
+    notes = memory.notes.live(memory.clock())
     drafts = []
     for signal in signals:
-        said = _words(str(signal.data.get("quote", "")))
-        for note, lesson in lessons:
-            if _restates(said, lesson) and _was_known(memory, note, signal):
+        said = str(signal.data.get("quote", ""))
+        for note in notes:
+            if _restates(said, note.key_insight) and _was_known(memory, note, signal):
                 repeat = CorrectionRepeated(key=note.key, injected=_was_shown(memory, note, signal))
                 once = digest(f"repeat {signal.session} {signal.at}".encode())[:32]
                 where = {"project": signal.project, "session": signal.session}
@@ -59,15 +57,14 @@ def record_repeats(memory: Memory) -> int:
     return len(recorded)
 
 
-def _words(text: str) -> set[str]:
-    return {re.sub(r"(ing|ed|s)$", "", word) for word in terms(text) if word not in _FILLER}
-
-
-def _restates(said: set[str], lesson: set[str]) -> bool:
-    shared = len(said & lesson)
-    return bool(shared) and (
-        said == lesson or shared >= max(2, _ENOUGH_SHARED * min(len(said), len(lesson)))
-    )
+def _restates(said: str, lesson: str) -> bool:
+    """A change of mind shares a lesson's words too, but is no repeat."""
+    spoken, written = content_words(said), content_words(lesson)
+    if not (shared := spoken & written):
+        return False
+    alike = len(shared) >= 2 and overlap(spoken, written) >= _ENOUGH_SHARED
+    verdict = compare(lesson, said)
+    return verdict == "same" or (verdict == "unrelated" and alike)
 
 
 def _was_known(memory: Memory, note: StoredNote, signal: Event) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -57,7 +58,10 @@ def propose_changes(memory: Memory) -> int:
     if (after := int(memory.log.meta(cursor) or 0)) == head:
         return 0
     folder = memory.home.path(memory.home.settings[lifecycle.SKILLS_DIR])
-    skills = {path: read_note(path.read_bytes()).tags for path in folder.glob("*/SKILL.md")}
+    skills = {}
+    for path in folder.glob("*/SKILL.md"):
+        with suppress(OSError):  # one unreadable skill must not hold up every review
+            skills[path] = read_note(path.read_bytes()).tags
     kinds = ("note.edited", "note.revised", "note.superseded")
     events = memory.log.read(*kinds, after=after, until=head, kb=memory.kb) if skills else ()
     drafts = [

@@ -41,19 +41,18 @@ def undo(memory: Memory, name: str, *, force: bool = False) -> list[StoredNote]:
             raise BadInput(f"event {event.id[:8]} ({event.type}) changed no note here")
         reason = f"undoes {event.type} {event.id[:8]}"
         reversals = [_reversal(memory, changes, reason, force) for changes in histories.values()]
+        if not any(reversals):
+            names = ", ".join(memory.notes.find(key).id for key in histories)
+            raise Conflict(f"{names}: already as it was before")
         applied = memory.draft(UndoApplied(event=event.id))
-        memory.commit([applied, *(memory.draft(one, cause=applied.id) for one in reversals)])
+        drafts = [memory.draft(one, cause=applied.id) for one in reversals if one]
+        memory.commit([applied, *drafts])
         return [memory.notes.find(key) for key in histories]
 
 
 def _changes(memory: Memory, event: Event) -> Iterator[Change]:
-    if event.type.startswith("note."):
-        events = [event]
-    elif event.type.endswith(".finished") and event.cause:
-        events = _effects(memory, event.cause)
-    else:
-        events = _effects(memory, event.id)
-    for one in sorted(events):
+    start = event.cause if event.type.endswith(".finished") and event.cause else event.id
+    for one in sorted([event, *_effects(memory, start)]):
         ours = one.kb == memory.kb and not one.data.get("erased")
         if ours and isinstance(change := payload_of(one), Change):
             yield change
@@ -64,13 +63,16 @@ def _effects(memory: Memory, cause: str) -> list[Event]:
     return [*direct, *(later for event in direct for later in _effects(memory, event.id))]
 
 
-def _reversal(memory: Memory, changes: list[Change], reason: str, force: bool) -> NoteRevision:
+def _reversal(
+    memory: Memory, changes: list[Change], reason: str, force: bool
+) -> NoteRevision | None:
+    """None if the note is as it was already."""
     stored, last = memory.notes.find(changes[-1].key), changes[-1]
     head = memory.notes.revision(stored)
     before = head.state if isinstance(last, NoteRemoved) else _before(memory, changes[0])
     place = before["place"]
     if place == stored.place and head._replace(**before).files == head.files:
-        raise Conflict(f"{stored.id} is already as it was before")
+        return None
     untouched = isinstance(last, NoteRemoved) or (
         stored.place == last.place and head.content == last.content
     )

@@ -62,14 +62,33 @@ def set_fields(content: bytes, changes: Mapping[str, object]) -> bytes:
     ending = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
     if not (span := _span(lines)):
         lines, span = [f"---{ending}", f"---{ending}", *lines], (1, 1)
-    header = lines[span[0] : span[1]]
+    unicode = codec.startswith("utf")
+    header = _in_block_style(lines[span[0] : span[1]], ending, unicode=unicode)
     for key, value in changes.items():
-        new = "" if value is None else _render(key, value, unicode=codec.startswith("utf"))
+        new = "" if value is None else _render(key, value, unicode=unicode)
         places = [where for name, where in _entries(header) if name == key]
         for where in reversed(places or [slice(len(header), None)]):
             header[where], new = _LINE.findall(new.replace("\n", ending)), ""
     lines[span[0] : span[1]] = header
     return (mark + "".join(lines)).encode(codec, errors)
+
+
+def _in_block_style(header: list[str], ending: str, *, unicode: bool) -> list[str]:
+    """A mapping in braces, or an indented one, has no line of its own for each key to edit."""
+    first = next((line for line in header if line.strip()[:1] not in ("", "#")), "")
+    if not first.startswith(("{", " ")):
+        return header
+    try:
+        loaded = yaml_text.load("".join(header))
+    except BadInput:
+        return header
+    if not isinstance(loaded, dict):
+        return header
+    if not first.lstrip().startswith("{"):
+        margin = first[: len(first) - len(first.lstrip())]
+        return [line.removeprefix(margin) for line in header]
+    text = "".join(_render(key, value, unicode=unicode) for key, value in loaded.items())
+    return _LINE.findall(text.replace("\n", ending))
 
 
 def _render(key: str, value: object, *, unicode: bool = True) -> str:

@@ -48,7 +48,7 @@ class Lesson:
         """The note's bytes, with every secret masked."""
         fields: dict[str, Any] = {
             "title": one_line(mask(self.title), 100),
-            "key_insight": one_line(mask(self.key_insight)),
+            "key_insight": one_line(mask(self.key_insight), 1000),
             "category": self.category,
             "confidence": self.confidence,
             "confidence_num": WEIGHTS[self.confidence],

@@ -15,6 +15,7 @@ from reflect.text import decode, one_line
 WEIGHTS = {"high": 0.9, "medium": 0.6, "low": 0.3, "unknown": 0.6}
 _TIERS = {"high": "high", "h": "high", "medium": "medium", "med": "medium", "m": "medium",
           "low": "low", "l": "low"}  # fmt: skip
+_NOTHING = ("", "null", "none", "false", "n/a", "-")  # as a template's empty field gets filled in
 
 
 @dataclass(frozen=True)
@@ -113,9 +114,9 @@ class Note:
     @property
     def retired(self) -> str:
         """Why the frontmatter keeps the note from being injected, or ""."""
-        if self.text("superseded_by"):
+        if self.text("superseded_by").lower() not in _NOTHING:
             return "superseded"
-        if (status := self.text("status").lower()) in ("reverted", "retired"):
+        if (status := self.text("status").lower()) in ("reverted", "retired", "superseded"):
             return status
         return "quarantined" if self.flag("quarantine") else ""
 

@@ -169,3 +169,42 @@ def test_a_state_folder_that_cannot_be_made_is_one_clear_line(user, monkeypatch)
     [line] = user.spawn("remember", "Use pnpm", code=1).stderr.splitlines()
     assert line.startswith("Error: ")
     assert "lesson.md" in line
+
+
+@pytest.mark.parametrize("code", ["file.write_text('\\n')", "file.unlink()"])
+def test_an_emptied_note_abandons_the_edit(user, tmp_path, monkeypatch, code):
+    path = user.write_note("a", "zebra")
+    editor(tmp_path, monkeypatch, code)
+    assert "nothing was changed" in user.run("edit", "a", code=1).stderr
+    assert path.read_text() == "zebra\n"
+
+
+def test_the_editor_may_have_a_space_in_its_path_but_not_half_a_quote(user, tmp_path, monkeypatch):
+    path, program = user.write_note("a", "zebra"), tmp_path / "my editor"
+    program.write_text('#!/bin/sh\necho okapi > "$1"')
+    program.chmod(0o755)
+    monkeypatch.setenv("EDITOR", str(program))
+    user.run("edit", "a")
+    assert path.read_text() == "okapi\n"
+    monkeypatch.setenv("EDITOR", 'vi "')
+    assert "editor's command" in user.run("edit", "a", code=1).stderr
+
+
+def test_no_confirmation_prints_a_secret_from_a_title(user):
+    note = saved(b"---\nid: key\ntitle: Deploy ghp_" + b"a1" * 18 + b"\n---\nBody")
+    for command in (["add", note], ["archive", "key"], ["restore", "key"]):
+        assert "ghp_a1" not in user.run(*command).output
+
+
+def test_restore_explains_a_note_that_is_superseded(user):
+    user.write_note("a", "zebra", superseded_by="b")
+    assert "reflect undo" in user.run("restore", "a", code=1).stderr
+    user.run("archive", "a")
+    assert "still superseded" in user.run("restore", "a").stderr
+
+
+def test_a_note_is_not_archived_beside_a_stray_sidecar_of_its_name(user):
+    path = user.write_note("a", "zebra")
+    saved(b"entities: []", user.home.kb / "archived" / "a.md.entities.yaml")
+    assert "already exists" in user.run("archive", "a", code=1).stderr
+    assert path.exists()

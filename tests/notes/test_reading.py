@@ -148,3 +148,26 @@ def test_yaml_means_what_it_means_elsewhere():
 def test_yaml_that_cannot_be_read_names_its_line(text):
     with pytest.raises(BadInput, match="line 2"):
         yaml_text.load(text)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "{title: Zebra, quarantine: true}",
+        '{\n  "title": "Zebra",\n  "quarantine": true\n}',
+        "  title: Zebra\n  quarantine: true",
+    ],
+)
+def test_a_mapping_in_braces_or_indented_can_be_curated(header):
+    changes = {"quarantine": None, "superseded_by": "b"}
+    note = read_note(set_fields(f"---\n{header}\n---\nBody".encode(), changes))
+    assert (note.fields, note.problem) == ({"title": "Zebra", "superseded_by": "b"}, None)
+
+
+@pytest.mark.parametrize(
+    ("line", "retired"),
+    [("superseded_by: None", ""), ("superseded_by: 'null'", ""), ("superseded_by: false", ""),
+     ("superseded_by: b", "superseded"), ("status: Superseded", "superseded")],
+)  # fmt: skip
+def test_only_a_real_successor_or_a_status_supersedes_a_note(line, retired):
+    assert read_note(f"---\n{line}\n---\n".encode()).retired == retired

@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -50,7 +51,7 @@ def test_a_merge_supersedes_its_sources_and_one_undo_reverses_it(user, twins, fa
 
 
 def test_a_cluster_that_the_model_keeps_apart_is_not_paid_for_again(user, twins, fake_model):
-    fake_model.answers({"merge": False})
+    fake_model.answers({"title": "", "key_insight": "", "body": "", "verdict": "keep_apart"})
     for _ in range(2):
         assert user.json("synthesize")["notes"] == []
     assert len(fake_model.calls) == 1
@@ -64,7 +65,7 @@ def test_a_source_edited_during_the_call_is_not_superseded(user, twins, fake_mod
 
 
 def test_a_failure_changes_nothing_and_exits_one(user, twins, fake_model):
-    fake_model.answers({"title": "", "body": ""})
+    fake_model.answers({"title": "", "key_insight": "", "body": ""})
     assert "empty" in user.json("synthesize", code=1)["error"]
     assert set(statuses(user).values()) == {"live"}
 
@@ -85,3 +86,34 @@ def test_the_job_is_due_a_week_after_a_lesson(user, memory):
     assert synthesis.job(memory) == "not due"
     memory.clock = lambda: clock.now() + timedelta(days=8)
     assert synthesis.job(memory) == "merged 0 clusters"
+
+
+def test_the_required_keys_of_the_schema_are_enough_for_a_merge(user, twins, fake_model):
+    fake_model.answers(MERGED)
+    user.run("synthesize")
+    argv = fake_model.calls[0]["argv"]
+    assert json.loads(argv[argv.index("--json-schema") + 1])["required"] == list(MERGED)
+
+
+def test_two_merges_in_the_same_words_are_two_notes(user, twins, fake_model):
+    user.write_note("e", "Too.", title="Retry webhook deliveries", project="example.com/x/y")
+    fake_model.answers(MERGED)
+    user.run("synthesize")
+    merged = [note for note in user.json("list") if note["title"] == MERGED["title"]]
+    assert {note["project"] for note in merged} == {None, "example.com/x/y"}
+
+
+def test_a_merged_note_is_no_newer_a_teaching_than_its_sources(user, fake_model):
+    for stem, day in (("a", "2020-01-01"), ("b", "2020-02-01")):
+        user.write_note(stem, stem, title="Retry webhook deliveries", created=day)
+    fake_model.answers(MERGED)
+    [merged] = user.json("synthesize")["notes"]
+    assert "taught_at: '2020-02-01" in user.run("show", merged["id"]).stdout
+
+
+def test_the_job_does_not_repeat_a_merge_that_was_undone(user, twins, fake_model):
+    fake_model.answers(MERGED)
+    user.run("undo", user.json("synthesize")["run"])
+    with open_memory(user.home) as memory:
+        assert synthesis.synthesize(memory, unattended=True).clusters == []
+    assert len(user.json("synthesize")["notes"]) == 1

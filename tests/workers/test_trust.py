@@ -172,3 +172,41 @@ def test_forget_sweeps_expired_notes_unchanged_and_restore_revives_them(user):
     assert "freeze.1.entities.yaml" in forgotten
     assert user.json("restore", "freeze.1")["status"] == "live"
     user.run("forget", "--now", "never", code=1)
+
+
+def test_undo_never_puts_a_note_over_another(user):
+    user.write_note("a", "first")
+    user.run("archive", "a")
+    path = user.write_note("a", "second")
+    refusal = user.run("undo", user.events("note.archived")[0]["id"], code=1)
+    assert "another note" in refusal.stderr
+    assert path.read_text() == "second\n"
+
+
+def test_a_verdict_never_archives_a_note_over_another(user):
+    user.write_note("a", "first")
+    user.run("archive", "a")
+    user.write_note("a", "second", quarantine=True)
+    user.run("review", "reject", "a", code=1)
+    assert (user.home.kb / "archived" / "a.md").read_text() == "first\n"
+
+
+def test_a_run_can_be_undone_after_a_part_of_it(user):
+    user.run("drain", user.write_transcript(RULE, "Never push to main."), "--writer", "local")
+    first, _ = user.events("note.captured")
+    user.run("undo", first["id"])
+    user.run("undo", user.events("drain.started")[0]["id"])
+    assert user.json("list") == []
+
+
+def test_a_change_of_mind_is_not_a_repeat(user, memory):
+    user.run("remember", "Always squash commits before merging.")
+    user.prompt("Never squash commits before merging.")
+    assert user.events("signal.rule")
+    assert record_repeats(memory) == 0
+
+
+def test_an_unreadable_skill_does_not_hold_up_reviews(user):
+    (user.folder / ".claude" / "skills" / "odd" / "SKILL.md").mkdir(parents=True)
+    user.write_note("a", "Imported", quarantine=True)
+    assert len(user.json("review", "list")) == 1

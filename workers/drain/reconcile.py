@@ -40,13 +40,20 @@ def store(memory: Memory, lesson: Lesson, *, by: str, **context: str | None) -> 
         return memory.notes.get(key) if key else None
 
 
-def check(memory: Memory, note: StoredNote, *, by: str, **context: str | None) -> None:
-    """Settle the contradictions of a note that was stored some other way."""
+def check(memory: Memory, note: StoredNote, *, by: str, supersede: bool) -> None:
+    """Hold a note that was stored some other way against the rest, and tell what came of it.
+
+    Without `supersede`, no note changes: even a plain contradiction goes to review.
+    """
     with memory.editing():
-        changes = Changes(memory, by, context)
+        before = memory.log.head()
+        changes = Changes(memory, by, {"cause": note.head})  # so that one undo reverses both
         known = changes.get(note.key)
-        _settle(changes, known, neighbours(changes, known.note), ask=True)
-        changes.commit()
+        _settle(changes, known, neighbours(changes, known.note), ask=True, supersede=supersede)
+        for old in changes.commit():
+            memory.tell(f"Superseded [{old.id}] {mask(old.title)}")
+        for review in memory.log.read(ReviewOpened.TYPE, after=before, cause=note.head):
+            memory.tell(f"{review.data['summary']}; see `reflect review list`")
 
 
 def learn(
@@ -181,7 +188,9 @@ def _refine(changes: Changes, known: Known, lesson: Lesson) -> Known:
     return changes.revise(known.key, reason="refined by a model", content=content, sidecar=sidecar)
 
 
-def _settle(changes: Changes, known: Known, near: list[Known], *, ask: bool) -> None:
+def _settle(
+    changes: Changes, known: Known, near: list[Known], *, ask: bool, supersede: bool = True
+) -> None:
     """Hold a note against its live neighbours. With `ask`, doubts go to review."""
     doubtful, unrelated = [], []
     for key in (other.key for other in sorted(near, key=lambda other: other.taught)):
@@ -190,7 +199,7 @@ def _settle(changes: Changes, known: Known, near: list[Known], *, ask: bool) -> 
             continue
         older, newer = _in_order(other, known)
         verdict = relation(older.note, newer.note)
-        if verdict in _REASONS and _same_reach(older.note, newer.note):
+        if supersede and verdict in _REASONS and _same_reach(older.note, newer.note):
             _supersede(changes, other, known, _REASONS[verdict])
         elif verdict in (*_REASONS, "unsure"):
             doubtful.append(other)

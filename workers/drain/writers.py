@@ -116,7 +116,7 @@ def _lesson(written: Written, source: Source, reading: Reading, writer: str) -> 
     return Lesson(
         written.title.strip() or rule,
         rule,
-        "\n\n".join(filter(None, (rule, written.context.strip()[:4000], quoted))),
+        "\n\n".join(filter(None, dict.fromkeys((rule, written.context.strip()[:4000], quoted)))),
         category=one_line(written.category, 40) or ("preferences" if quoted else "patterns"),
         confidence=written.confidence,
         tags=_items(written.tags),

@@ -1,7 +1,7 @@
+import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import NamedTuple
 
 import click
 
@@ -11,6 +11,8 @@ from reflect.errors import BadInput
 from reflect.home import Home
 from reflect.notes import layout
 from reflect.projections.catalog import StoredNote
+from reflect.secrets import mask
+from reflect.text import well_formed
 from reflect.workers import adding
 from reflect.workers.memory import Memory
 
@@ -21,7 +23,12 @@ SECTION = "Teach"
 @click.argument(
     "paths", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True, path_type=Path)
 )
-@click.option("-e", "--entities", type=click.File("rb"), help="A sidecar for the one note.")
+@click.option(
+    "-e",
+    "--entities",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A sidecar for the one note.",
+)
 @click.option("-f", "--force", is_flag=True, help="Replace a note with the same id without asking.")
 @click.option(
     "--strict", is_flag=True, help="Refuse a note without title, category or key_insight."
@@ -31,7 +38,7 @@ SECTION = "Teach"
 def command(
     home: Home,
     paths: tuple[Path, ...],
-    entities: BinaryIO | None,
+    entities: Path | None,
     force: bool,
     strict: bool,
     format: str,
@@ -48,25 +55,40 @@ def command(
         raise click.UsageError("--entities goes with exactly one note")
     accepted, errors = _accept(files, entities, strict)
     with writable(home) as memory:
-        wanted = [new for new in accepted if force or _may_write(memory, new)]
-        with memory.editing():
-            added = [adding.add(memory, new) for new in wanted]
+        memory.refresh()
+        wanted: dict[str, adding.Submission] = {}
+        clashes = []
+        for new in accepted:
+            rival = wanted.get(new.file)
+            if rival and rival.content == new.content:
+                continue
+            if force or not (rival or adding.is_taken(memory, new)):
+                wanted[new.file] = new
+            elif not sys.stdin.isatty():
+                clashes.append(f"{new.source}: {new.file} already exists; --force replaces it")
+            elif click.confirm(f"{new.file} already exists. Replace it?", err=True):
+                wanted[new.file] = new
+        added = adding.add_all(memory, list(wanted.values()))
         for note in added if format == "text" else ():
             _report(memory, note)
     embed(home)
     if format == "json":
-        failure = {"error": "; ".join(errors)} if errors else {}
+        failure = {"error": "; ".join(errors + clashes)} if errors or clashes else {}
         say_json({"added": [described(note) for note in added]} | failure)
-    for error in errors:
+    for error in errors + clashes:
         tell(f"Error: {error}")
-    unasked = len(wanted) < len(accepted) and not sys.stdin.isatty()
-    sys.exit(1 if errors else 2 if unasked else 0)
+    sys.exit(1 if errors else 2 if clashes else 0)
 
 
-def _files(path: Path) -> Iterator[Path]:
+class _File(NamedTuple):
+    path: Path
+    sidecar: Path | None = None
+
+
+def _files(path: Path) -> list[_File]:
+    """The notes in a folder come with the sidecars that lie beside them."""
     if not path.is_dir():
-        yield path
-        return
+        return [_File(path)]
     inside = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
     notes = [
         path / file
@@ -75,49 +97,44 @@ def _files(path: Path) -> Iterator[Path]:
     ]
     if not notes:
         raise BadInput(f"{path} holds no markdown files")
-    yield from notes
+    return [_File(note, _sidecar_beside(note)) for note in notes]
+
+
+def _sidecar_beside(note: Path) -> Path | None:
+    return next(filter(os.path.isfile, map(note.with_name, layout.sidecar_names(note.name))), None)
 
 
 def _accept(
-    files: list[Path], entities: BinaryIO | None, strict: bool
+    files: list[_File], entities: Path | None, strict: bool
 ) -> tuple[list[adding.Submission], list[str]]:
     """One bad file does not keep out the others."""
-    accepted, errors = {}, []
-    for file in files:
+    accepted, errors = [], []
+    for path, sidecar in files:
         try:
-            new = _read(file, entities)
+            new = _submission(path, entities or sidecar)
             for warning in adding.check(new, strict=strict):
                 warn(warning)
-            accepted[new.file] = new
+            accepted.append(new)
         except BadInput as error:
             errors.append(str(error))
         except OSError as error:
-            errors.append(f"{file}: {error.strerror}")
-    return list(accepted.values()), errors
+            errors.append(f"{error.filename or path}: {error.strerror}")
+    return accepted, errors
 
 
-def _read(file: Path, entities: BinaryIO | None) -> adding.Submission:
-    enough = layout.MOST_BYTES + 1
-    with click.open_file(str(file), "rb") as stream:
-        content = stream.read(enough)
-    sidecar = entities.read(enough) if entities else None
-    if str(file) == "-":
-        return adding.Submission("standard input", "note", content, sidecar)
-    return adding.Submission(str(file), file.stem, content, sidecar)
+def _submission(path: Path, sidecar: Path | None) -> adding.Submission:
+    source, stem = ("standard input", "note") if str(path) == "-" else (str(path), path.stem)
+    return adding.Submission(source, well_formed(stem), _read(path), sidecar and _read(sidecar))
 
 
-def _may_write(memory: Memory, new: adding.Submission) -> bool:
-    if not adding.is_taken(memory, new):
-        return True
-    if sys.stdin.isatty():
-        return click.confirm(f"{new.file} already exists. Replace it?", err=True)
-    tell(f"Error: {new.file} already exists; --force replaces it")
-    return False
+def _read(path: Path) -> bytes:
+    with click.open_file(str(path), "rb") as stream:
+        return bytes(stream.read(layout.MOST_BYTES + 1))
 
 
 def _report(memory: Memory, note: StoredNote) -> None:
     tell(f"Added: {memory.home.documents / note.file}")
-    tell(f"Title: {note.title}\nCategory: {note.category}")
+    tell(mask(f"Title: {note.title}\nCategory: {note.category}"))
     entities, links = (
         memory.notes.db.execute(
             f"SELECT count(*) FROM {table} WHERE note = ?", [note.number]

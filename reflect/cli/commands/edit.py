@@ -8,8 +8,8 @@ import click
 from reflect import process
 from reflect.cli.opening import embed, note_ids, writable
 from reflect.cli.output import say, warn
-from reflect.errors import Conflict, ReflectError
-from reflect.files import private_folder
+from reflect.errors import BadInput, Conflict, ReflectError
+from reflect.files import private_folder, read_if_present
 from reflect.home import Home
 from reflect.notes.checks import complaints
 from reflect.workers.curation import rewrite
@@ -22,22 +22,25 @@ SECTION = "Curate"
 @click.pass_obj
 def command(home: Home, id: str) -> None:
     """Edit a note in $VISUAL or $EDITOR."""
-    editor = shlex.split(home.env.get("VISUAL") or home.env.get("EDITOR") or "vi")
+    editor = _editor(home)
     with writable(home) as memory:
         memory.refresh()
         before = memory.notes.revision(note := memory.notes.find(id))
         if note.place == "removed":
             raise Conflict(f"{note.id} was deleted; `reflect restore` brings it back")
+        if note.place == "team":
+            raise Conflict(f"{note.id} is the team's; change it in the team's repository")
         # A copy, so that a drain that revises the note meanwhile is not silently overwritten.
         copy = Path(mkdtemp(dir=private_folder(home.state / "edits"))) / note.file
         copy.write_bytes(before.content)
         try:
             if code := process.interact([*editor, str(copy)]):
                 raise ReflectError(f"{editor[0]} exited with {code}, so nothing was changed")
-            after = copy.read_bytes()
+            if not (after := read_if_present(copy) or b"").strip():
+                raise BadInput("the note was left empty, so nothing was changed")
             rewrite(memory, note.key, after, based_on=before.content, by="edit")
         except ReflectError as error:
-            if copy.read_bytes() != before.content:
+            if (typed := read_if_present(copy)) and typed.strip() and typed != before.content:
                 raise ReflectError(f"{error}; your text is in {copy}") from None
             shutil.rmtree(copy.parent)
             raise
@@ -46,3 +49,13 @@ def command(home: Home, id: str) -> None:
         warn(f"{note.file}: {complaint}")
     embed(home)
     say("No change." if after == before.content else f"Saved [{note.id}]")
+
+
+def _editor(home: Home) -> list[str]:
+    line = home.env.get("VISUAL", "").strip() or home.env.get("EDITOR", "").strip() or "vi"
+    if shutil.which(line, path=home.env.get("PATH")):  # a path with spaces, unquoted
+        return [line]
+    try:
+        return shlex.split(line)
+    except ValueError as error:
+        raise BadInput(f"cannot read the editor's command {line!r}: {error}") from None

@@ -7,6 +7,7 @@ from reflect.cli.output import format_option, say, say_json
 from reflect.errors import BadInput
 from reflect.home import Home
 from reflect.project import find_project
+from reflect.secrets import mask
 from reflect.text import well_formed
 from reflect.workers.adding import remember
 
@@ -24,6 +25,8 @@ def command(
 ) -> None:
     """Make a note from one sentence.
 
+    It supersedes a note that it plainly contradicts. An unsure case goes to `reflect review`.
+
     \b
     reflect remember "Use Decimal, never floats, for money"
     reflect remember --project "Run make verify before opening a pull request"
@@ -32,10 +35,10 @@ def command(
     if project and here is None:
         raise BadInput("--project needs a git repository, and this folder is in none")
     with writable(home) as memory:
-        sentence = well_formed(" ".join(text))
-        note = remember(memory, sentence, project=here.id if here else None, tags=split(tags))
+        sentence, labels = well_formed(" ".join(text)), split(well_formed(tags or ""))
+        note = remember(memory, sentence, project=here.id if here else None, tags=labels)
     embed(home)
     if format == "json":
         say_json(described(note))
     else:
-        say(f"Remembered [{note.id}] {note.title}")
+        say(f"Remembered [{note.id}] {mask(note.title)}")

@@ -1,8 +1,10 @@
 import click
 
+from reflect import clock
 from reflect.cli.opening import described, note_ids, writable
-from reflect.cli.output import format_option, say, say_json
+from reflect.cli.output import format_option, say, say_json, warn
 from reflect.home import Home
+from reflect.secrets import mask
 from reflect.workers.curation import restore
 
 SECTION = "Curate"
@@ -19,4 +21,6 @@ def command(home: Home, id: str, format: str) -> None:
     if format == "json":
         say_json(described(note))
     else:
-        say(f"Restored [{note.id}] {note.title}")
+        say(f"Restored [{note.id}] {mask(note.title)}")
+    if (status := note.status(clock.now())) != "live":
+        warn(f"it is still {status}, so it is not injected; `reflect edit` can change that")

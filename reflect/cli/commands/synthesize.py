@@ -35,6 +35,8 @@ def command(home: Home, dry_run: bool, format: str) -> None:
             say(f"  {', '.join(ids)}")
         for note in report.notes:
             say(f"Merged into [{note.id}] {note.title}")
+        if not (dry_run or report.error) and (apart := len(groups) - len(report.notes)):
+            say(f"Left {counted(apart, 'cluster')} unmerged.")
         if report.notes and report.run:
             say(f"To reverse this: reflect undo {report.run[:8]}")
     if report.error:
