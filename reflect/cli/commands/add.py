@@ -124,7 +124,8 @@ def _accept(
 
 def _submission(path: Path, sidecar: Path | None) -> adding.Submission:
     source, stem = ("standard input", "note") if str(path) == "-" else (str(path), path.stem)
-    return adding.Submission(source, well_formed(stem), _read(path), sidecar and _read(sidecar))
+    entities = _read(sidecar) if sidecar else None
+    return adding.Submission(source, well_formed(stem), _read(path), entities)
 
 
 def _read(path: Path) -> bytes:
