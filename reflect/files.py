@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from reflect.errors import Busy
@@ -25,8 +25,12 @@ def write_atomic(path: Path, data: bytes, *, mode: int = 0o666, durable: bool = 
             if durable:
                 os.fsync(out.fileno())
         temporary.replace(target)
+    except OSError as error:
+        error.filename, error.filename2 = str(path), None  # the temporary name would tell nothing
+        raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
     if durable:
         _sync_folder(target.parent)
 

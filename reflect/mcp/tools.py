@@ -136,7 +136,8 @@ class Tools:
                 new = memory.notes.find(_bare(new_id))
             else:
                 only_in = old.only_in or None
-                new = adding.remember(memory, well_formed(text), project=only_in, by="mcp")
+                lesson = well_formed(text)
+                new = adding.remember(memory, lesson, project=only_in, by="mcp", settle=False)
             if (status := new.status(memory.clock())) != "live":
                 raise BadInput(f"{new.id} is {status}, so it cannot replace another note")
             curation.supersede(memory, old.key, new.key, by="mcp", reason=mask(reason, 500))

@@ -1,7 +1,7 @@
-document_id: Skip the package mirror during its outage
-extracted_at: '2026-10-16T12:30:47.317670Z'
+document_id: "Skip the package mirror during its outage"
+extracted_at: "2026-10-16T13:06:39.358517Z"
 entities:
-- name: ci
-  type: concept
-  description: ''
+  - name: "ci"
+    type: "concept"
+    description: ""
 relationships: []

@@ -1,10 +1,10 @@
-document_id: A rebase may hide a failing commit
-extracted_at: '2026-05-24T12:30:47.317670Z'
+document_id: "A rebase may hide a failing commit"
+extracted_at: "2026-05-24T13:06:39.358517Z"
 entities:
-- name: git
-  type: concept
-  description: ''
-- name: ci
-  type: concept
-  description: ''
+  - name: "git"
+    type: "concept"
+    description: ""
+  - name: "ci"
+    type: "concept"
+    description: ""
 relationships: []

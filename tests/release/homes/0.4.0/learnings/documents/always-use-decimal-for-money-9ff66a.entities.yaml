@@ -1,23 +1,23 @@
-document_id: Always use Decimal for money.
-extracted_at: '2026-12-25T12:31:00Z'
+document_id: "Always use Decimal for money."
+extracted_at: "2026-12-25T13:06:47Z"
 entities:
-- name: Always use Decimal for money.
-  type: concept
-  description: Always use Decimal for money.
-- name: rule
-  type: concept
-  description: Tag
-- name: preferences
-  type: concept
-  description: Category
+  - name: "Always use Decimal for money."
+    type: "concept"
+    description: "Always use Decimal for money."
+  - name: "rule"
+    type: "concept"
+    description: "Tag"
+  - name: "preferences"
+    type: "concept"
+    description: "Category"
 relationships:
-- source: Always use Decimal for money.
-  target: rule
-  type: relates_to
-  description: Named in the same note
-  strength: 5
-- source: Always use Decimal for money.
-  target: preferences
-  type: relates_to
-  description: Named in the same note
-  strength: 5
+  - source: "Always use Decimal for money."
+    target: "rule"
+    type: "relates_to"
+    description: "Named in the same note"
+    strength: 5
+  - source: "Always use Decimal for money."
+    target: "preferences"
+    type: "relates_to"
+    description: "Named in the same note"
+    strength: 5

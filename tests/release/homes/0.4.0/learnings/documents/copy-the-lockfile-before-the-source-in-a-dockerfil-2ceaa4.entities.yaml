@@ -1,13 +1,13 @@
-document_id: Copy the lockfile before the source in a Dockerfile
-extracted_at: '2026-07-23T12:30:47.317670Z'
+document_id: "Copy the lockfile before the source in a Dockerfile"
+extracted_at: "2026-07-23T13:06:39.358517Z"
 entities:
-- name: docker
-  type: concept
-  description: ''
-- name: lockfile
-  type: concept
-  description: ''
-- name: deploys
-  type: concept
-  description: ''
+  - name: "docker"
+    type: "concept"
+    description: ""
+  - name: "lockfile"
+    type: "concept"
+    description: ""
+  - name: "deploys"
+    type: "concept"
+    description: ""
 relationships: []

@@ -1,10 +1,10 @@
-document_id: Drain the queue before rotating credentials
-extracted_at: '2026-12-08T12:30:47.317670Z'
+document_id: "Drain the queue before rotating credentials"
+extracted_at: "2026-12-08T13:06:39.358517Z"
 entities:
-- name: redis
-  type: concept
-  description: ''
-- name: deploys
-  type: concept
-  description: ''
+  - name: "redis"
+    type: "concept"
+    description: ""
+  - name: "deploys"
+    type: "concept"
+    description: ""
 relationships: []

@@ -1,13 +1,13 @@
-document_id: Invoice ids are time-ordered UUIDs
-extracted_at: '2026-08-27T12:30:47.317670Z'
+document_id: "Invoice ids are time-ordered UUIDs"
+extracted_at: "2026-08-27T13:06:39.358517Z"
 entities:
-- name: invoices
-  type: concept
-  description: ''
-- name: indexes
-  type: concept
-  description: ''
-- name: postgres
-  type: concept
-  description: ''
+  - name: "invoices"
+    type: "concept"
+    description: ""
+  - name: "indexes"
+    type: "concept"
+    description: ""
+  - name: "postgres"
+    type: "concept"
+    description: ""
 relationships: []

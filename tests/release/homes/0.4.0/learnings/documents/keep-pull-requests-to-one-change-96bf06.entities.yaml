@@ -1,10 +1,10 @@
-document_id: Keep pull requests to one change
-extracted_at: '2026-12-14T05:18:47.317670Z'
+document_id: "Keep pull requests to one change"
+extracted_at: "2026-12-14T05:54:39.358517Z"
 entities:
-- name: git
-  type: concept
-  description: ''
-- name: pull requests
-  type: concept
-  description: ''
+  - name: "git"
+    type: "concept"
+    description: ""
+  - name: "pull requests"
+    type: "concept"
+    description: ""
 relationships: []

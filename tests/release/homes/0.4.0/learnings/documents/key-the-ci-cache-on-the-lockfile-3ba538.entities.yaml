@@ -1,13 +1,13 @@
-document_id: Key the CI cache on the lockfile
-extracted_at: '2026-11-14T12:30:47.317670Z'
+document_id: "Key the CI cache on the lockfile"
+extracted_at: "2026-11-14T13:06:39.358517Z"
 entities:
-- name: ci
-  type: concept
-  description: ''
-- name: lockfile
-  type: concept
-  description: ''
-- name: docker
-  type: concept
-  description: ''
+  - name: "ci"
+    type: "concept"
+    description: ""
+  - name: "lockfile"
+    type: "concept"
+    description: ""
+  - name: "docker"
+    type: "concept"
+    description: ""
 relationships: []

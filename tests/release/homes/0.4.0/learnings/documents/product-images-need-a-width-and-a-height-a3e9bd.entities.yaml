@@ -1,10 +1,10 @@
-document_id: Product images need a width and a height
-extracted_at: '2026-10-23T12:30:47.317670Z'
+document_id: "Product images need a width and a height"
+extracted_at: "2026-10-23T13:06:39.358517Z"
 entities:
-- name: layout shift
-  type: concept
-  description: ''
-- name: playwright
-  type: concept
-  description: ''
+  - name: "layout shift"
+    type: "concept"
+    description: ""
+  - name: "playwright"
+    type: "concept"
+    description: ""
 relationships: []

@@ -1,7 +1,7 @@
-document_id: Café
-extracted_at: '2026-12-25T12:30:59Z'
+document_id: "Café"
+extracted_at: "2026-12-25T13:06:47Z"
 entities:
-- name: Café
-  type: concept
-  description: Text.
+  - name: "Café"
+    type: "concept"
+    description: "Text."
 relationships: []

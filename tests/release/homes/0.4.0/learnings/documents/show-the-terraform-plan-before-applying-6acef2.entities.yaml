@@ -1,10 +1,10 @@
-document_id: Show the Terraform plan before applying
-extracted_at: '2026-12-17T00:30:47.317670Z'
+document_id: "Show the Terraform plan before applying"
+extracted_at: "2026-12-17T01:06:39.358517Z"
 entities:
-- name: terraform
-  type: concept
-  description: ''
-- name: deploys
-  type: concept
-  description: ''
+  - name: "terraform"
+    type: "concept"
+    description: ""
+  - name: "deploys"
+    type: "concept"
+    description: ""
 relationships: []

@@ -1,15 +1,15 @@
-document_id: Squash before merging
-extracted_at: '2026-12-25T12:30:51Z'
+document_id: "Squash before merging"
+extracted_at: "2026-12-25T13:06:42Z"
 entities:
-- name: Squash before merging
-  type: concept
-  description: Squash before merging
-- name: preferences
-  type: concept
-  description: Category
+  - name: "Squash before merging"
+    type: "concept"
+    description: "Squash before merging"
+  - name: "preferences"
+    type: "concept"
+    description: "Category"
 relationships:
-- source: Squash before merging
-  target: preferences
-  type: relates_to
-  description: Named in the same note
-  strength: 5
+  - source: "Squash before merging"
+    target: "preferences"
+    type: "relates_to"
+    description: "Named in the same note"
+    strength: 5

@@ -1,10 +1,10 @@
-document_id: VAT is rounded on each line
-extracted_at: '2026-09-19T12:30:47.317670Z'
+document_id: "VAT is rounded on each line"
+extracted_at: "2026-09-19T13:06:39.358517Z"
 entities:
-- name: vat
-  type: concept
-  description: ''
-- name: rounding
-  type: concept
-  description: ''
+  - name: "vat"
+    type: "concept"
+    description: ""
+  - name: "rounding"
+    type: "concept"
+    description: ""
 relationships: []

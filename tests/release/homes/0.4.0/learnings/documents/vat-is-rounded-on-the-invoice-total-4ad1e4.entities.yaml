@@ -1,18 +1,18 @@
-document_id: VAT is rounded on the invoice total
-extracted_at: '2026-12-16T12:30:47.317670Z'
+document_id: "VAT is rounded on the invoice total"
+extracted_at: "2026-12-16T13:06:39.358517Z"
 entities:
-- name: vat
-  type: concept
-  description: ''
-- name: invoices
-  type: concept
-  description: ''
-- name: rounding
-  type: concept
-  description: ''
+  - name: "vat"
+    type: "concept"
+    description: ""
+  - name: "invoices"
+    type: "concept"
+    description: ""
+  - name: "rounding"
+    type: "concept"
+    description: ""
 relationships:
-- source: vat
-  target: rounding
-  type: relates_to
-  description: ''
-  strength: 6
+  - source: "vat"
+    target: "rounding"
+    type: "relates_to"
+    description: ""
+    strength: 6

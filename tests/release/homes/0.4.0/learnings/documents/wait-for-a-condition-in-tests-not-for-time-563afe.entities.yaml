@@ -1,18 +1,18 @@
-document_id: Wait for a condition in tests, not for time
-extracted_at: '2026-12-19T07:42:47.317670Z'
+document_id: "Wait for a condition in tests, not for time"
+extracted_at: "2026-12-19T08:18:39.358517Z"
 entities:
-- name: flaky tests
-  type: concept
-  description: ''
-- name: ci
-  type: concept
-  description: ''
-- name: playwright
-  type: concept
-  description: ''
+  - name: "flaky tests"
+    type: "concept"
+    description: ""
+  - name: "ci"
+    type: "concept"
+    description: ""
+  - name: "playwright"
+    type: "concept"
+    description: ""
 relationships:
-- source: flaky tests
-  target: ci
-  type: relates_to
-  description: ''
-  strength: 6
+  - source: "flaky tests"
+    target: "ci"
+    type: "relates_to"
+    description: ""
+    strength: 6

@@ -1,21 +1,21 @@
-document_id: Webhook handlers need an idempotency key
-extracted_at: '2026-12-24T05:18:47.317670Z'
+document_id: "Webhook handlers need an idempotency key"
+extracted_at: "2026-12-24T05:54:39.358517Z"
 entities:
-- name: webhooks
-  type: concept
-  description: ''
-- name: idempotency
-  type: concept
-  description: ''
-- name: payments
-  type: concept
-  description: ''
-- name: postgres
-  type: concept
-  description: ''
+  - name: "webhooks"
+    type: "concept"
+    description: ""
+  - name: "idempotency"
+    type: "concept"
+    description: ""
+  - name: "payments"
+    type: "concept"
+    description: ""
+  - name: "postgres"
+    type: "concept"
+    description: ""
 relationships:
-- source: idempotency
-  target: webhooks
-  type: relates_to
-  description: ''
-  strength: 9
+  - source: "idempotency"
+    target: "webhooks"
+    type: "relates_to"
+    description: ""
+    strength: 9
