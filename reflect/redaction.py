@@ -16,6 +16,7 @@ Redact = Callable[[str], str]
 # These hold names that the product gave, and an event would lose its meaning without them.
 _STRUCTURE = frozenset(("key", "parents", "place", "by", "verdict", "severity", "fingerprints"))
 _CUT_HEAD = 8
+_QUERY_LENGTH = 200  # a recorded query is cut there, with no mark
 _SPELLINGS = {"'": "'{1,2}", '"': r'\\?"', "\\": r"\\{1,2}", " ": r"(?:\s|\\[nrt]){1,40}"}
 
 
@@ -48,7 +49,8 @@ def _without_cut_copies(phrase: str, text: str) -> str:
         return ERASED if phrase.startswith(cut[0].lower()) else cut[0]
 
     start = re.escape(phrase[:_CUT_HEAD])
-    return re.sub(rf"(?i){start}[^…\n]{{0,{len(phrase)}}}(?=…)", replace, text)
+    end = r"…|\Z" if len(text) == _QUERY_LENGTH else "…"
+    return re.sub(rf"(?i){start}[^…\n]{{0,{len(phrase)}}}(?={end})", replace, text)
 
 
 def redact_bytes(data: bytes, redact: Redact) -> bytes:
@@ -59,16 +61,21 @@ def redact_bytes(data: bytes, redact: Redact) -> bytes:
     return data if (redacted := redact(text)) == text else redacted.encode(codec, errors)
 
 
-def redact_data(value: Any, redact: Redact) -> Any:
-    """An event's data."""
+def redact_data(value: Any, redact: Redact, *, free_form: bool = False) -> Any:
+    """An event's data. An error's `context` is free-form: its keys are somebody's text too."""
     if isinstance(value, dict) and value.keys() == {"base64"}:
         from base64 import b64decode, b64encode
 
         return {"base64": b64encode(redact_bytes(b64decode(value["base64"]), redact)).decode()}
+    if isinstance(value, dict) and free_form:
+        return {redact(str(k)): redact_data(v, redact, free_form=True) for k, v in value.items()}
     if isinstance(value, dict):
-        return {k: v if k in _STRUCTURE else redact_data(v, redact) for k, v in value.items()}
+        return {
+            k: v if k in _STRUCTURE else redact_data(v, redact, free_form=k == "context")
+            for k, v in value.items()
+        }
     if isinstance(value, list):
-        return [redact_data(item, redact) for item in value]
+        return [redact_data(item, redact, free_form=free_form) for item in value]
     return redact(value) if isinstance(value, str) else value
 
 

@@ -6,3 +6,6 @@ PG_DSN = Setting("postgres.dsn", "REFLECT_PG_DSN", "", "The server that `reflect
 WORKSPACE = Setting(
     "postgres.workspace_id", "REFLECT_WORKSPACE_ID", "", "The workspace on that server: a UUID."
 )
+
+# They may hold the server's password, so no other program is given them.
+WITHHELD = (PG_DSN.variable, "PGPASSWORD")

@@ -168,3 +168,18 @@ def test_a_phrase_is_found_quoted_folded_or_cut():
     redact = redactor({'it\'s a "Long" secret': ERASED})
     for spelling in ("IT''S a \"long\" secret", 'it\'s a\\n\\"Long\\"\n secret', "it's a \"Lo…"):
         assert redact(f"x {spelling}").startswith(f"x {ERASED}")
+
+
+def test_a_text_leaves_file_names_cut_queries_and_an_errors_context(user):
+    user.write_note("low", "Body", title=f"Low {SECRET}", confidence="low")
+    user.write_note(f"x-{SECRET.lower().replace('_', '-')}", "Body")
+    (user.home.documents / f"{SECRET}.txt").write_text("No note")
+    user.run("share", "low")
+    user.search("pad " * 47 + SECRET)
+    context = json.dumps({SECRET: 1, "key": SECRET})
+    user.run(
+        "errors", "append", "--source", "s", "--kind", "k", "--message", "m", "--context", context
+    )
+    user.run("erase", "--text", SECRET, "--yes")
+    assert traces(user.folder, "walrus") == []
+    user.run("verify")

@@ -13,7 +13,7 @@ from reflect.events.envelope import Event
 from reflect.events.log import TOMBSTONE, Log
 from reflect.events.payload import payload_of
 from reflect.events.types.notes import NoteRevision
-from reflect.notes.layout import stem_of
+from reflect.notes.layout import ascii_slug, stem_of
 from reflect.notes.note import Note, as_text, read_note
 from reflect.projections.catalog import Catalog, StoredNote
 from reflect.redaction import ERASED, Redact, redact_data, redactor
@@ -24,6 +24,7 @@ LEAST_CHARACTERS = 6
 MOST_CHARACTERS = 8000
 _TELLING = 16  # a shorter piece of a note, unless it is the title, may be anybody's words
 _MOST_FINGERPRINTS = 16
+_LONGEST_SLUG = 60
 _TEXT_FIELDS = ("rule", "problem", "root_cause", "fix", "symptoms", "triggers", "description")
 
 
@@ -48,9 +49,20 @@ def plan_for_text(log: Log, text: str) -> Plan:
 
 
 def plan_for_phrases(log: Log, texts: list[str], keys: set[str] | None = None) -> Plan:
-    phrases = dict.fromkeys(texts, ERASED)
+    slugs = [ascii_slug(text) for text in texts if _fits_a_name(text) and not keys]
+    phrases = {
+        slug: "erased"
+        for slug in slugs
+        if len(slug) >= _TELLING and slug not in map(str.lower, texts)
+    }
+    phrases |= dict.fromkeys(texts, ERASED)
     renames = dict(_renames(log, redactor(phrases)))
     return _with_replacements(log, Plan(phrases | renames, texts, keys or set()))
+
+
+def _fits_a_name(text: str) -> bool:
+    """Whether a slug spells all of it. A part might be anybody's words."""
+    return text.isascii() and len(text) <= _LONGEST_SLUG
 
 
 def plan_for_note(log: Log, notes: Catalog, note: StoredNote) -> Plan:

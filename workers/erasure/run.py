@@ -107,6 +107,10 @@ def sweep(home: Home, kbs: Collection[Path], plan: Plan) -> None:
     for path in residue.holding(others, plan.phrases):
         if not _in_a_clone(home, path):
             residue.scrub_file(path, plan.phrases, plan.redact)
+    for path in others:  # notes have been renamed already, by their events
+        renamed = path.with_name(plan.redact(path.name))
+        if renamed != path and not renamed.exists() and not _in_a_clone(home, path):
+            path.rename(renamed)
 
 
 def _in_a_clone(home: Home, path: Path) -> bool:

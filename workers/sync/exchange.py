@@ -46,8 +46,8 @@ class Exchange:
         self.bookmark = Bookmark.load(memory.log, server.workspace)
         self.tally = Tally()
 
-    def run(self, progress: Progress) -> Tally:
-        self.receive()
+    def run(self, progress: Progress, *, scan: bool = True) -> Tally:
+        self.receive(scan=scan)
         self._push()
         if model := model_name(self.memory.home):
             with open_vectors(self.memory.home, model) as cache:
@@ -56,15 +56,17 @@ class Exchange:
         self._save()
         return self.tally
 
-    def receive(self) -> None:
-        """The first half, which sends no note."""
+    def receive(self, *, scan: bool = True) -> None:
+        """The first half, which sends no note. Without `scan`, an idle one looks at no file."""
         memory, bookmark = self.memory, self.bookmark
         settle_in(memory, bookmark)
-        if not is_fresh(memory.home):
-            memory.refresh()
         if not self.shared.continues(*bookmark.tip):
             memory.warn("the server lost events, as after a restore; sending them again")
             bookmark.rewind()
+        # A note that waits may have been marked personal since.
+        waits = memory.log.last("note.*", TOMBSTONE, after=bookmark.pushed)
+        if (scan or waits or self.shared.tip()[0] != bookmark.pulled) and not is_fresh(memory.home):
+            memory.refresh()
         self._release_holds()
         self._send_tombstones()  # first, or the pull could bring an erased text back
         self._pull()

@@ -65,7 +65,7 @@ def job(memory: Memory) -> str:
 
     steps: list[Callable[[], str]] = []
     if not why_off(memory.home):
-        steps.append(lambda: sync(memory).summary())
+        steps.append(lambda: sync(memory, scan=False).summary())  # the reindex job scans
     if is_set_up(memory.home):
         steps.append(lambda: team.job(memory))
     done, failures = [], []
@@ -79,9 +79,11 @@ def job(memory: Memory) -> str:
     return " ".join(done) or "Nothing is set up to sync with."
 
 
-def sync(memory: Memory, progress: Progress = lambda *_: None) -> Synced:
+def sync(memory: Memory, progress: Progress = lambda *_: None, *, scan: bool = True) -> Synced:
     with _exchange(memory) as exchange:
-        return Synced(**asdict(exchange.run(progress)), held=_held(memory, exchange.bookmark))
+        return Synced(
+            **asdict(exchange.run(progress, scan=scan)), held=_held(memory, exchange.bookmark)
+        )
 
 
 def receive(memory: Memory) -> None:

@@ -7,18 +7,11 @@ from reflect import process
 from reflect.errors import ReflectError, Unavailable
 from reflect.home import Home
 from reflect.secrets import mask
-from reflect.settings.sharing import PG_DSN
+from reflect.settings.sharing import WITHHELD
 from reflect.text import one_line
 
 # Set inside another repository's hook, the first four would aim git at that repository.
-_WITHHELD = (
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "PGPASSWORD",
-    PG_DSN.variable,
-)
+_WITHHELD = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", *WITHHELD)
 _SECONDS = 300
 
 

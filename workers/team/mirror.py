@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from reflect.events.types.team import NoteMirrored
 from reflect.notes import layout
 from reflect.notes.note import read_note
 from reflect.projections.catalog import StoredNote
+from reflect.redaction import redact_bytes, without
 from reflect.workers.memory import Memory
 from reflect.workers.team.parcel import SUFFIX, pack
 
@@ -67,8 +69,14 @@ def _notes_in(memory: Memory, clone: Path) -> Iterator[tuple[str, dict[str, Any]
             memory.warn(f"{clone / path}: not indexed: {reason}")
         else:
             usable.add(path.rpartition("/")[2])
-    documents = clone / "documents"
+    documents, erased = clone / "documents", memory.log.fingerprints()
+    clean = partial(without, erased)
     for file in sorted(filter(layout.is_note, usable)):
         sidecars = (documents / name for name in layout.sidecar_names(file) if name in usable)
         sidecar = next((path.read_bytes() for path in sidecars), None)
-        yield file, {"file": file, "content": (documents / file).read_bytes(), "sidecar": sidecar}
+        name, content = file, (documents / file).read_bytes()
+        if erased:  # erasing does not reach the clone, which must not bring the text back
+            name, content = clean(file), redact_bytes(content, clean)
+            sidecar = sidecar and redact_bytes(sidecar, clean)
+        if layout.is_note(name):
+            yield name, {"file": name, "content": content, "sidecar": sidecar}

@@ -147,3 +147,12 @@ def test_plain_git_carries_a_personal_knowledge_base(tmp_path, remote):
     desktop.run("reindex")
     desktop.run("verify")
     assert git(desktop.home.kb, "status", "--porcelain") == ""
+
+
+def test_a_team_sync_does_not_bring_an_erased_text_back(founder, teammate):
+    shared(founder)
+    teammate.run("team", "sync")
+    teammate.run("erase", "--text", "idempotency", "--yes", code=1)  # the clone still has it
+    teammate.run("team", "sync")
+    assert teammate.search("webhook") == ["team:retry"]
+    assert "idempotency" not in str(teammate.events())
