@@ -8,16 +8,19 @@ from typing import NamedTuple
 
 from reflect.errors import Conflict
 from reflect.files import read_if_present, write_atomic
-from reflect.notes.note import read_note
+from reflect.notes.note import Note, read_note
 from reflect.secrets import mask
 from reflect.text import decode, encoding_of
 from reflect.workers.ingest.pieces import POINTER, sections
 
 MOST_LINES = 200
-INCLUDE = "@.agents/MEMORY.md"
+# Claude Code resolves an include from the including file's folder, and 0.3 wrote it from the top.
+INCLUDES = ("@.agents/MEMORY.md", "@../.agents/MEMORY.md")
 
 _BULLET = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
-_NEGATIONS = frozenset(("not", "no", "never", "don", "avoid", "without", "unless"))
+_NEGATIONS = frozenset(("not", "no", "never", "t", "cannot", "avoid", "without", "unless"))
+# `C++` is not `C#`, `<= 18` is not `>= 18`, and `--force` is not part of `--force-with-lease`.
+_WORD = re.compile(r"-{0,2}\w++(?:[./-]\w++)*+[+#]*+|[<>]=?|[!=]=")
 
 Outline = list[tuple[str, list[str]]]  # each heading and its items, with their blank lines
 
@@ -66,19 +69,43 @@ def _inclusion(checkout: Path) -> list[Edit]:
     path = next(filter(Path.is_file, files), files[0])
     before = read_if_present(path)
     text = decode(before or b"").rstrip("\n")
-    return [] if INCLUDE in text else [Edit(path, before, f"{text}\n\n{INCLUDE}\n".lstrip("\n"))]
+    if any(include in text for include in INCLUDES):
+        return []
+    return [Edit(path, before, "\n".join([text, "", *INCLUDES, ""]).lstrip("\n"))]
+
+
+def delete_merged(folder: Path) -> bool:
+    """Delete the files that `merge` read, and the folder if nothing else is in it."""
+    if folder.is_symlink():  # the files belong to whatever it points at
+        folder.unlink()
+        return True
+    for path in _files_in(folder):
+        path.unlink()
+    if emptied := not any(folder.iterdir()):
+        folder.rmdir()
+    return emptied
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, folder.glob("*.md")))
 
 
 def _items_in(folder: Path) -> Iterator[tuple[str, str]]:
-    for path in sorted(folder.glob("*.md")):
+    for path in _files_in(folder):
         note = read_note(mask(decode(path.read_bytes())).encode())
         if note.fields and path.name != "MEMORY.md":  # a file with one fact
-            lines = filter(str.strip, (note.body.strip() or note.key_insight).split("\n"))
-            yield "", "- " + "\n  ".join(lines).removeprefix("- ")
+            yield "", _fact(note)
             continue
         for heading, items in _outline(note.body):
             topic = heading if heading.startswith("## ") else ""
             yield from ((topic, item.rstrip()) for item in items if not POINTER.match(item))
+
+
+def _fact(note: Note) -> str:
+    """The rule is often in the description alone, with only its reason in the body."""
+    gist, body = note.text("description") or note.key_insight, note.body.strip()
+    text = body if _says(body, gist) else gist if _says(gist, body) else f"{gist}\n{body}"
+    return "- " + "\n  ".join(filter(str.strip, text.split("\n"))).removeprefix("- ")
 
 
 def _outline(text: str) -> Outline:
@@ -132,7 +159,7 @@ def _says(fuller: str, briefer: str) -> bool:
 
 
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.lower()))
+    return " ".join(_WORD.findall(text.lower()))
 
 
 def _rendered(outline: Outline) -> str:

@@ -61,7 +61,7 @@ def pieces_of(source: Source, conceal: Redact) -> list[Piece]:
 
 
 def _missing_fields(source: Source, note: Note) -> dict[str, object]:
-    kind = note.text("type") or text_at(note.fields, "metadata", "type")
+    kind = (note.text("type") or text_at(note.fields, "metadata", "type")).lower()
     # What a tool has learned about its user holds in every project.
     project = None if kind == "user" else source.project
     fields: dict[str, object] = {

@@ -1,4 +1,3 @@
-import shutil
 from pathlib import Path
 
 import click
@@ -51,7 +50,8 @@ def command(home: Home, dry_run: bool, yes: bool, delete: bool, format: str) -> 
     question = f"Delete the {counted(len(folders), 'memory folder')} above?"
     if deleted := spent and (delete or (not yes and _agrees(question, "--delete"))):
         for folder in folders:
-            shutil.rmtree(folder)
+            if not consolidation.delete_merged(folder):
+                warn(f"{folder} stays, with the files in it that were not merged")
     if format == "json":
         done = {"written": written, "deleted": deleted, "left_out": left_out}
         say_json({"folders": folders, "diff": diff} | done)

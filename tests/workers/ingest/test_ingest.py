@@ -150,10 +150,11 @@ def test_consolidate_merges_this_projects_orphans_and_the_fuller_version_wins(
     result = user.run("consolidate", stdin="y\nn\n")
     assert "+- Use pnpm, never npm" in result.stdout
     assert (repository / ".agents/MEMORY.md").read_text() == (
-        "# Shop\n\n- Go slowly.\n\n## Build\n\n- Use pnpm, never npm\n- Use yarn\n- Run lint\n"
-        "- Never use yarn\n\n## Deploy\n\nIt needs <REDACTED:github_token>\n"
+        "# Shop\n\n- Go slowly, always\n\n## Build\n\n- Use pnpm, never npm\n- Use yarn\n"
+        "- Run lint\n- Never use yarn\n\n## Deploy\n\nIt needs <REDACTED:github_token>\n"
     )
-    assert (repository / ".claude/CLAUDE.md").read_text() == "@.agents/MEMORY.md\n"
+    includes = "@.agents/MEMORY.md\n@../.agents/MEMORY.md\n"
+    assert (repository / ".claude/CLAUDE.md").read_text() == includes
     assert len(list(orphans.glob("*/memory"))) == 4
     assert "nothing new" in user.run("consolidate", stdin="y\n").stdout
     assert len(list(orphans.glob("*/memory"))) == 2
@@ -172,3 +173,33 @@ def test_consolidate_stops_at_200_lines_and_then_deletes_nothing(user, repositor
     assert "did not fit" in user.run("consolidate", "--yes", "--delete").stderr
     assert (repository / ".agents/MEMORY.md").read_text().count("\n") == 200
     assert folder.exists()
+
+
+def test_consolidate_keeps_items_that_only_look_like_repeats(user, repository):
+    items = ["Write it in C++", "Write it in C#", "Keep node >= 18", "Keep node <= 18",
+             "Push with --force", "Push with --force-with-lease", "Pin Python 3", "Pin Python 3.12",
+             "Run it offline", "You can't run it offline"]  # fmt: skip
+    listed = "".join(f"- {item}\n" for item in items)
+    write(claude_memory(user, repository / "gone") / "MEMORY.md", listed)
+    user.run("consolidate", "--yes")
+    assert (repository / ".agents/MEMORY.md").read_text().endswith(listed)
+
+
+def test_consolidate_deletes_nothing_that_it_did_not_merge(user, repository, tmp_path):
+    folder, linked = (claude_memory(user, repository / name) for name in ("gone", "linked"))
+    write(folder / "db.md", "---\ndescription: Test on a real database\n---\nMocks hid a bug.")
+    unread = [write(folder / name, "Precious") for name in ("topics/db.md", "notes.txt")]
+    elsewhere = write(tmp_path / "synced/MEMORY.md", "- Shared")
+    linked.parent.mkdir(parents=True)
+    linked.symlink_to(elsewhere.parent)
+    assert f"{folder} stays" in user.run("consolidate", "--yes", "--delete").stderr
+    merged = (repository / ".agents/MEMORY.md").read_text()
+    assert "- Test on a real database\n  Mocks hid a bug.\n" in merged
+    assert all(path.exists() for path in (*unread, elsewhere))
+    assert not (folder / "db.md").exists() and not linked.exists()
+
+
+def test_a_memorys_type_is_read_in_any_letter_case(user, tmp_path):
+    ingest(user, write(tmp_path / "slow.md", "---\nType: Feedback\n---\nGo slowly."))
+    (note,) = user.home.documents.glob("*.md")
+    assert "confidence: high" in note.read_text()
