@@ -1,12 +1,15 @@
 """Where `reflect search` looks: in the notes of now, of an earlier time, or on the server."""
 
+import sqlite3
+from contextlib import suppress
 from datetime import datetime
+from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from reflect.cli.opening import writable
 from reflect.cli.output import warn
 from reflect.daemon import client
-from reflect.errors import Unavailable
+from reflect.errors import ReflectError, Unavailable
 from reflect.home import Home
 from reflect.models.embedder import model_name, require_embedder
 from reflect.projections.catalog import Catalog, reading
@@ -29,11 +32,11 @@ class Found(NamedTuple):
 
 
 def in_present(home: Home, query: Query, now: datetime) -> Found:
-    freshen(home, warn)
     if query.mode != "naive":  # the graph is slow to load, and would hold up the hooks' daemon
+        freshen(home, warn)
         with reading(home) as notes:
             return _in_process(home, notes, query, now)
-    hits = client.search(home, query, now, warn)
+    hits = _search_and_freshen(home, query, now)
     with reading(home) as notes:
         return Found(_with_texts(notes, hits), now)
 
@@ -69,6 +72,30 @@ def reranked(home: Home, query: Query, found: Found) -> Found:
         for hit, text in [best[place]]
     ]
     return found._replace(notes=notes + others)
+
+
+def _search_and_freshen(home: Home, query: Query, now: datetime) -> list[Hit]:
+    """The daemon searches while we look for hand edits. If there were any, it is asked again."""
+    early: list[list[Hit] | None] = []
+
+    def ask() -> None:
+        with suppress(ReflectError):  # a bad setting, which the second asking reports
+            early.append(client.search_if_ready(home, query, now))
+
+    indexed, asking = _indexed(home), Thread(target=ask, daemon=True)
+    asking.start()
+    freshen(home, warn)
+    asking.join()
+    if indexed and indexed == _indexed(home) and early and early[0] is not None:
+        return early[0]
+    return client.search(home, query, now, warn)
+
+
+def _indexed(home: Home) -> list[object]:
+    """How far the read models have come."""
+    with suppress(sqlite3.DatabaseError), reading(home) as notes:
+        return notes.db.execute("SELECT * FROM checkpoints").fetchall()
+    return []
 
 
 def _in_process(home: Home, notes: Catalog, query: Query, now: datetime) -> Found:

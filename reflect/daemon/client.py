@@ -10,6 +10,7 @@ from reflect.models import wire
 from reflect.models.embedder import load_embedder, model_name
 from reflect.projections.catalog import StoredNote
 from reflect.recall.query import MOST_CHARACTERS, Hit, Query
+from reflect.settings import models
 
 Warn = Callable[[str], None]
 
@@ -19,6 +20,16 @@ _GLANCE_SECONDS = 0.1
 def search(home: Home, query: Query, now: datetime, warn: Warn = lambda _: None) -> list[Hit]:
     """`Engine.search`. `warn` is told when the model is missing and keywords answered alone."""
     return _recall(home, query, now, warn, gated=False, hurry=None)
+
+
+def search_if_ready(home: Home, query: Query, now: datetime) -> list[Hit] | None:
+    """The daemon's `Engine.search`, or None. Neither starts one nor works in this process."""
+    if (name := model_name(home)) and not home.settings[models.NO_DAEMON]:
+        with suppress(wire.NoAnswer):
+            request = _request(home, name, query, now, gated=False)
+            answer = wire.exchange(home, request, min(home.settings[models.DAEMON_SECONDS], 1))
+            return None if answer["obstacle"] else _hits(answer)
+    return None
 
 
 def judge(
@@ -55,15 +66,12 @@ def stop(home: Home) -> None:
 def _recall(
     home: Home, query: Query, now: datetime, warn: Warn, *, gated: bool, hurry: float | None
 ) -> list[Hit]:
-    query = query._replace(text=query.text[:MOST_CHARACTERS])
     if name := model_name(home):  # keywords alone have nothing to keep warm
-        request = {"op": "recall", "kb": str(home.kb), "model": name, "gated": gated}
-        asked = {"query": query._asdict(), "now": now.isoformat()}
         with suppress(wire.NoAnswer):
-            answer = wire.ask(home, request | asked, hurry=hurry)
+            answer = wire.ask(home, _request(home, name, query, now, gated=gated), hurry=hurry)
             if answer["obstacle"]:
                 warn(f"{answer['obstacle']}; searching by keywords only")
-            return [Hit(StoredNote(*note), *rest) for note, *rest in answer["hits"]]
+            return _hits(answer)
     from reflect.recall.engine import Engine
 
     model = None
@@ -73,3 +81,13 @@ def _recall(
         warn(f"{error}; searching by keywords only")
     engine = Engine(home, model)
     return engine.judge(query, now) if gated else engine.search(query, now)
+
+
+def _request(home: Home, model: str, query: Query, now: datetime, *, gated: bool) -> wire.Message:
+    asked = query._replace(text=query.text[:MOST_CHARACTERS])._asdict()
+    where = {"kb": str(home.kb), "model": model}
+    return {"op": "recall", "gated": gated, "query": asked, "now": now.isoformat()} | where
+
+
+def _hits(answer: wire.Message) -> list[Hit]:
+    return [Hit(StoredNote(*note), *rest) for note, *rest in answer["hits"]]

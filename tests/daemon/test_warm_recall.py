@@ -65,3 +65,13 @@ def test_a_missing_model_is_explained_and_keywords_answer(user, with_daemon):
     assert "[money]" in result.stdout
     assert result.stderr.count("searching by keywords only") == 1
     assert client.status(user.home)
+
+
+def test_a_warm_search_sees_an_edit_made_just_before(user, embedding_model, with_daemon):
+    path = user.write_note("money", "# Use Decimal, never floats, for money")
+    user.run("reindex")
+    assert user.search("money") == ["money"]
+    assert client.search_if_ready(user.home, Query("money"), clock.now())
+    user.write_note("cents", "# Store money as whole cents")
+    path.unlink()
+    assert user.search("money") == ["cents"]
