@@ -22,17 +22,10 @@ def preview(home: Home, prompt: str, now: datetime, projects: tuple[str, ...] = 
 
 
 def verdicts(
-    home: Home,
-    query: Query,
-    now: datetime,
-    warn: Callable[[str], None] = lambda _: None,
-    *,
-    quarantined: bool = False,
+    home: Home, query: Query, now: datetime, warn: Callable[[str], None] = lambda _: None
 ) -> tuple[list[Pick], list[Hit]]:
     """The hits that pass the gate; and those that do not, with a few that rank just too low."""
-    wider = query._replace(limit=query.limit + _RUNNERS_UP, include_retired=quarantined)
-    hits = client.judge(home, wider, now, warn)
-    hits = [hit for hit in hits if hit.note.status(now) in ("live", "quarantined")]
+    hits = client.judge(home, query._replace(limit=query.limit + _RUNNERS_UP), now, warn)
     too_low = f"it is not among the best {query.limit}"
     hits[query.limit :] = [h._replace(withheld=h.withheld or too_low) for h in hits[query.limit :]]
     return rendering.passing(hits), [hit for hit in hits if hit.withheld]

@@ -43,9 +43,7 @@ class Engine:
     def search_in(self, notes: Catalog, query: Query, now: datetime) -> list[Hit]:
         """The same among other read models, such as those of an earlier time."""
         if query.mode == "naive" or not _is_indexed(notes):
-            ranked = self.ranked(notes, query, now)
-            as_for_a_hook = query._replace(include_retired=False)
-            return _hits(ranked, as_for_a_hook, now)[: query.limit]
+            return _hits(self.ranked(notes, query, now), query, now)[: query.limit]
         from reflect.recall.graph.modes import rerank  # brings in networkx
 
         wider = query._replace(mode="naive", limit=max(query.limit, _GRAPH_SEEDS))

@@ -22,8 +22,8 @@ def objections(ranked: Sequence[Ranked], query: Query, now: datetime) -> list[st
 
 
 def _barred(one: Ranked, query: Query, now: datetime) -> str:
-    note = one.note
-    if (status := note.status(now)) != "live" and not query.include_retired:
+    note, status = one.note, one.note.status(now)
+    if status != "live" and not (status == "quarantined" and query.include_quarantined):
         return f"it is {status}"
     if note.only_in and note.only_in not in query.projects:
         return f"it is only for {note.only_in}"

@@ -5,7 +5,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Collection
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 from math import hypot, log, sqrt
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ _LEAST_RARITY = 2.0  # a subject stays a subject, however many notes are about i
 _RULE_WORDS = ("always", "avoid", "instead", "make", "must", "never", "prefer", "rather", "use")
 
 _SATURATION = 3
+_STRETCH = 110  # words, which is about a passage
 _MOST_TERMS = 150
 _FEW_WORDS = 4
 _FEWEST_TERMS = 3
@@ -41,7 +42,8 @@ class Overlap(NamedTuple):
 
     keywords: float  # BM25F, with its strongest word halved: one word alone is often chance
     focus: float  # BM25F for the query's length
-    coverage: float  # how much of the query the note holds anywhere
+    coverage: float  # how much of the query the note holds within a passage's length
+    title: float  # how much of the query the title holds
     phrases: float  # the query's identifiers and pairs of words that the note holds whole
     words: int  # the note's length
     exact: bool  # the note holds the whole query, word for word
@@ -59,6 +61,7 @@ class Keywords:
         typed = words(text)
         self._phrase = stems(typed)
         self._terms = list(dict.fromkeys(stems(terms(text))))
+        self._asked = frozenset(self._terms)
         self._names = [n for n in dict.fromkeys(stems(names(text))) if n not in self._terms]
         count, total = db.execute("SELECT count(*), total(words) FROM search_notes").fetchone()
         self._usual = (total + _ASSUMED_NOTES * _ASSUMED_WORDS) / (count + _ASSUMED_NOTES)
@@ -133,7 +136,9 @@ class Keywords:
         return Overlap(
             keywords=sum(strength.values()) - max(strength.values(), default=0) / 2,
             focus=sum(strength.values()) / self._norm,
-            coverage=sum(self._rarity[term] for term in strength) / sqrt(self._mass),
+            coverage=self._most_together(text.split()) / sqrt(self._mass),
+            title=sum(map(self._rarity.__getitem__, self._asked.intersection(in_title)))
+            / sqrt(self._mass),
             phrases=identifiers + pairs,
             words=length,
             exact=f" {' '.join(self._phrase)} " in whole,
@@ -142,6 +147,24 @@ class Keywords:
             topics=frozenset(in_title + in_summary) - _everyday(),
             text=text,
         )
+
+    def _most_together(self, tokens: list[str]) -> float:
+        """The greatest weight of different query words in one stretch of the text."""
+        places = list(compress(range(len(tokens)), map(self._asked.__contains__, tokens)))
+        latest: dict[str, int] = {}
+        most = weight = 0.0
+        first = 0
+        for place in places:
+            while places[first] <= place - _STRETCH:
+                if latest[left := tokens[places[first]]] == places[first]:
+                    weight -= self._rarity[left]
+                    del latest[left]
+                first += 1
+            if (term := tokens[place]) not in latest:
+                weight += self._rarity[term]
+                most = max(most, weight)
+            latest[term] = place
+        return most
 
 
 def _rarity(term: str, holders: int, notes: int) -> float:

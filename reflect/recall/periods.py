@@ -8,6 +8,7 @@ _MONTHS = ("january", "february", "march", "april", "may", "june", "july", "augu
            "october", "november", "december")  # fmt: skip
 _COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
+_LATE_DAYS = 7
 _CUES = frozenset([*_MONTHS, *_DAYS, "ago", "days", "weeks", "months", "today", "yesterday"])
 
 _UNIT = f"(?P<unit>{'|'.join(_DAYS)})s?"
@@ -29,6 +30,11 @@ class Period(NamedTuple):
         """Whether a stored time falls in it."""
         cut = 5 if self.every_year else 0
         return self.start.isoformat()[cut:] <= stamp[cut:10] <= self.end.isoformat()[cut:]
+
+    def is_just_before(self, day: date) -> bool:
+        """What happened is often written down some days later."""
+        earlier = range(max(day.toordinal() - _LATE_DAYS, 1), day.toordinal())
+        return any(self.holds(date.fromordinal(number).isoformat()) for number in earlier)
 
 
 def period_in(text: str, today: date) -> Period | None:

@@ -14,6 +14,7 @@ class Query(NamedTuple):
     projects: tuple[str, ...] = ()  # the aliases of the project that asks
     tags: tuple[str, ...] = ()  # a hint, not a filter
     include_retired: bool = False
+    include_quarantined: bool = False  # of the retired notes, only these
     exclude: tuple[str, ...] = ()  # keys already in the agent's context
     moment: str = "prompt"  # `session_start` and `failure` have gates of their own
     confidence: float = 0.0  # the least `StoredNote.weight` that is let through

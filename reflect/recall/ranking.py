@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import sys
 from collections.abc import Iterable
 from datetime import datetime
 from itertools import islice
@@ -25,7 +26,8 @@ _RELATED = 0.25  # a cosine below this is noise
 _TOP = 3
 _ALIKE = 0.75  # the share of their words that near-duplicates have in common
 
-_ELIGIBLE = """(:retired OR retired = '' AND coalesce(expires > :now, 1)) AND weight >= :confidence
+_ELIGIBLE = """(:retired OR retired IN ('', :tolerated) AND coalesce(expires > :now, 1))
+    AND weight >= :confidence
     AND (NOT :scoped OR only_in = '' OR only_in IN (SELECT value FROM json_each(:projects)))"""
 
 
@@ -51,6 +53,7 @@ class Pool:
         self._db = db
         self._values = {
             "retired": query.include_retired,
+            "tolerated": "quarantined" if query.include_quarantined else "",
             "now": stamp(now),
             "confidence": query.confidence,
             "scoped": scoped,
@@ -62,7 +65,8 @@ class Pool:
         )
 
     def first(self, most: int, numbers: Iterable[int]) -> list[int]:
-        return list(islice((number for number in numbers if number not in self._barred), most))
+        allowed = (number for number in numbers if number not in self._barred)
+        return list(islice(allowed, min(most, sys.maxsize)))
 
     def all(self) -> set[int]:
         return self._numbers(_ELIGIBLE)
@@ -97,13 +101,12 @@ def rank(
         overlap, cosine = overlaps[note.number], nearness.of(note.number) if nearness else None
         found = scoring.evidence(overlap, cosine, plainness, pool.size)
         weights = scoring.KEYWORDS_ALONE if cosine is None else scoring.WITH_MEANING
-        boosts = scoring.boosts(note, overlap, query, period, now)
-        if (
-            overlap.shared
-            or found.meaning > _RELATED
-            or (boosts["date"] and not keywords.has_topic)
-        ):
-            ranked.append(Ranked(note, overlap, found, scoring.points(found, weights), boosts))
+        points = scoring.points(found, weights)
+        # The gate discounts a match in the title, but that must not lower the note's place.
+        boosts = scoring.boosts(note, overlap, query, period, now) | {"title": -points["recounted"]}
+        by_date_alone = period and not keywords.has_topic and period.holds(note.created)
+        if overlap.shared or found.meaning > _RELATED or by_date_alone:
+            ranked.append(Ranked(note, overlap, found, points, boosts))
     # Ties go to the newer note, and then by name, so that every machine gives one order.
     ranked.sort(key=lambda one: (one.total, one.note.created, one.note.file), reverse=True)
     return _varied(ranked)

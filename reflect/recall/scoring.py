@@ -4,7 +4,7 @@ The points are log-odds, so a note that has no vectors yet is ranked fairly amon
 """
 
 from datetime import datetime
-from math import log
+from math import log, log10
 from typing import NamedTuple
 
 from reflect.clock import parse_time
@@ -17,11 +17,12 @@ from reflect.recall.query import Query
 class Evidence(NamedTuple):
     """What is known of one note for one query; or the points that a unit of each is worth."""
 
-    keywords: float
+    keywords: float  # worth more as there are more notes from which to tell what is rare
     focus: float
     coverage: float
     phrases: float
     brevity: float  # a one-line rule has few words to share, so each says more
+    recounted: float  # every arm counts the title's words, and they are evidence only once
     meaning: float  # the cosine of its best passage
     plainness: float  # a query without jargon shares less with the note that answers it
     length: float  # a long note resembles more queries by chance
@@ -30,8 +31,8 @@ class Evidence(NamedTuple):
 
 
 # From tests/bench/fit_weights.py.
-WITH_MEANING = Evidence(0.38, 0.0, 1.0, 0.17, 0.0, 14.77, 1.88, -1.59, -0.37, -1.03)
-KEYWORDS_ALONE = Evidence(0.55, 4.27, 0.03, 0.16, 1.63, 0.0, 0.0, -0.8, -0.3, -2.22)
+WITH_MEANING = Evidence(0.18, 0.0, 1.12, 0.15, 1.6, -1.02, 15.8, 1.73, -0.95, -0.98, -1.43)
+KEYWORDS_ALONE = Evidence(0.2, 2.27, 1.39, 0.14, 1.78, 0.0, 0.0, 0.0, -0.56, -1.07, 0.23)
 
 _SHORT, _LONG = 20, 1500  # words, past which length makes no more difference
 _BRIEF = 120
@@ -41,7 +42,8 @@ _RECENT_DAYS = 90
 def evidence(overlap: Overlap, cosine: float | None, plainness: float, notes: int) -> Evidence:
     length = log(min(max(overlap.words, _SHORT), _LONG))
     brevity = overlap.coverage * max(log(_BRIEF) - length, 0)
-    words = (overlap.keywords, overlap.focus, overlap.coverage, overlap.phrases, brevity)
+    keywords = overlap.keywords * log10(notes + 1)
+    words = (keywords, overlap.focus, overlap.coverage, overlap.phrases, brevity, overlap.title)
     return Evidence(*words, cosine or 0.0, plainness, length, log(notes), 1.0)
 
 
@@ -56,12 +58,14 @@ def boosts(
     note: StoredNote, overlap: Overlap, query: Query, period: Period | None, now: datetime
 ) -> dict[str, float]:
     """Bounded points that order notes, but never get one through the gate."""
-    age = max((now - (parse_time(note.created) or now)).days, 0)
+    created = parse_time(note.created) or now
+    age = max((now - created).days, 0)
+    timely = period and (period.holds(note.created) or period.is_just_before(created.date()) / 2)
     tagged = {tag.casefold() for tag in note.tags} & {tag.casefold() for tag in query.tags}
     return {
         # Someone who types one name wants the notes that hold it.
         "exact": overlap.exact * (20.0 if len(query.text.split()) == 1 else 2.0),
-        "date": 3.0 * bool(period and period.holds(note.created)),
+        "date": 3.0 * (timely or 0),
         "project": 1.0 * (note.project in query.projects),
         "tags": 1.0 * bool(tagged),
         "confidence": note.weight - 0.6,

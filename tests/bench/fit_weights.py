@@ -19,9 +19,9 @@ from reflect.recall.query import Query
 
 FALSE_AT_FULL_SIZE = 0.04  # of prompts that no note answers
 WRONG_AT_30 = 0.09  # of prompts whose answer is among the notes left out
-EMPHASIS = {"all notes": 4, "long mixed notes": 0}  # the latter is only ever a test
+EMPHASIS = {"all notes": 4, "long mixed notes": 2}
 RIDGE = 0.02
-UNUSED = {"model": ("focus", "brevity"), "keywords": ("plainness",)}  # they gained nothing there
+UNUSED = {"model": ("focus",), "keywords": ("plainness", "recounted")}  # no gain there
 
 
 class Case(NamedTuple):
@@ -34,14 +34,13 @@ class Case(NamedTuple):
 def gather(lab):
     cases = {arm: [] for arm in lab.engines}
     for trial in lab.trials():
-        if EMPHASIS.get(trial.name, 1):
-            catalog, stems = lab.catalog(trial.stems), set(trial.stems)
-            for arm, engine in lab.engines.items():
-                for prompt in trial.prompts:
-                    ranked = engine.ranked(catalog, Query(prompt.text, 3), NOW)
-                    ranked = [one._replace(overlap=one.overlap._replace(text="")) for one in ranked]
-                    answerable = not stems.isdisjoint(prompt.relevant)
-                    cases[arm].append(Case(trial.name, prompt, answerable, ranked))
+        catalog, stems = lab.catalog(trial.stems), set(trial.stems)
+        for arm, engine in lab.engines.items():
+            for prompt in trial.prompts:
+                ranked = engine.ranked(catalog, Query(prompt.text, 3), NOW)
+                ranked = [one._replace(overlap=one.overlap._replace(text="")) for one in ranked]
+                answerable = not stems.isdisjoint(prompt.relevant)
+                cases[arm].append(Case(trial.name, prompt, answerable, ranked))
     return cases
 
 
@@ -93,10 +92,15 @@ def with_bar(weights, cases):
     return weights._replace(rivals=round(rivals, 2), base=round(base, 2))
 
 
+def weighed(one, weights):
+    points = scoring.points(one.evidence, weights)
+    return one._replace(points=points, boosts=one.boosts | {"title": -points["recounted"]})
+
+
 def figures(weights, cases):
     firsts, threes, rights, falses = [], [], [], []
     for case in cases:
-        ranked = [one._replace(points=scoring.points(one.evidence, weights)) for one in case.ranked]
+        ranked = [weighed(one, weights) for one in case.ranked]
         ranked.sort(key=lambda one: one.total, reverse=True)
         good = [one.note.stem in case.prompt.relevant for one in ranked]
         verdicts = gate.objections(ranked, Query(case.prompt.text), NOW)

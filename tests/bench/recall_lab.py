@@ -89,7 +89,7 @@ class Lab:
             yield Trial("1 rule", [stem], own + chance.sample(idle, 10))
         yield Trial("40 rules", [*self.rules], self.rule_prompts + idle)
         yield Trial("rules among all notes", [*self.notes, *self.rules], self.rule_prompts)
-        yield Trial("long mixed notes", [*self.bundles], self.bundle_prompts)
+        yield Trial("long mixed notes", [*self.bundles], self.bundle_prompts + idle)
 
     def catalog(self, stems):
         db = sqlite3.connect(":memory:")

@@ -116,6 +116,14 @@ def test_fleet_context_groups_by_authority_and_shows_quarantined_notes(user):
     assert cited(user.run("recall", PROMPT).stdout) == ["money"]
 
 
+def test_a_superseded_twin_does_not_crowd_a_live_note_out_of_fleet_context(user):
+    rule = "# Round every invoice line before adding the lines up"
+    user.write_note("twin-a", rule, confidence="low")
+    user.write_note("twin-b", rule, confidence="high", superseded_by="twin-a")
+    text = user.run("recall", "round the invoice lines", "--format", "fleet-context").stdout
+    assert cited(text) == ["twin-a"]
+
+
 def test_each_recall_is_an_event_without_secrets(user):
     out = user.run("recall", PROMPT, TOKEN, "--tags", "vat", "--session-id", "s1").stdout
     (event,) = user.events("recall.served")

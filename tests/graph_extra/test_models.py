@@ -35,6 +35,11 @@ def test_mpnet_and_the_cross_encoder_are_served_by_one_daemon(graph_user, monkey
     assert answer["scores"]["a"] > answer["scores"]["b"]
     assert answer["scores"]["b"] < -1  # a logit, not a probability
 
+    found = graph_user.json("search", "money or linter: which type?", "--rerank", "--explain")
+    logits = {hit["id"]: hit["explain"]["parts"]["rerank"] for hit in found["results"]}
+    assert logits.keys() == {"money", "lint"}
+    assert graph_user.search("which type for money", "--rerank", "--limit", "1") == ["money"]
+
     status = graph_user.evaluate(
         "import json; from reflect.daemon import client; from reflect.home import Home\n"
         "print(json.dumps(client.status(Home())))"

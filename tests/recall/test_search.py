@@ -188,9 +188,30 @@ def test_a_date_in_the_query_favours_the_notes_of_that_time(user):
     assert user.search("what did we find yesterday?") == ["fresh"]
 
 
+def test_a_note_written_soon_after_the_named_day_comes_next(user):
+    for day in ("03-01", "03-02", "03-05", "04-20"):
+        user.write_note(day, f"The outage, {day}", title="Outage", created=f"2021-{day}")
+    assert user.search("the outage on 2 March 2021")[:2] == ["03-02", "03-05"]
+
+
+def test_no_limit_is_too_large(user):
+    user.write_note("money", "# Use Decimal for money")
+    assert user.search("money", "--limit", 10**30) == ["money"]
+
+
+def test_words_that_stand_together_beat_the_same_words_scattered(user):
+    filler = [f"Line {number} of a long and idle chat." for number in range(120)]
+    facts = ["Priya spoke.", "A kayak was there.", "Somebody bought it."]
+    together = [*filler[:60], *facts, *filler[60:]]
+    apart = [*filler[:30], facts[0], *filler[30:70], facts[1], *filler[70:], facts[2]]
+    user.write_note("together", "\n".join(together), title="Chat", created="2020-01-01")
+    user.write_note("apart", "\n".join(apart), title="Chat", created="2021-01-01")
+    assert user.search("Was the kayak bought by Priya?") == ["together", "apart"]
+
+
 def test_filters_apply_before_any_list_is_cut(user, repository):
     """The crowd is larger than every shortlist, and each of its notes matches better."""
-    for number in range(200):
+    for number in range(5000):
         title, project = "Purge the cache on deploy", "example.com/other/big"
         user.write_note(f"crowd{number}", f"{title}, {number}", title=title, project=project)
     user.write_note(

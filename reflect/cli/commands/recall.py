@@ -67,11 +67,12 @@ def command(
         _limit(home, limit, fleet),
         projects=project.aliases if project else (),
         tags=split(well_formed(tags or "")),
+        include_quarantined=fleet,
         confidence=_FLOORS[confidence],
     )
     budget = _budget(home, format, max_chars, max_tokens)
     with readable(home) as notes:
-        picks, withheld = verdicts(home, query, now, warn, quarantined=fleet)
+        picks, withheld = verdicts(home, query, now, warn)
         items = rendering.items_for(notes, picks)
         if field:
             items = [_with_field(notes, item, field) for item in items]
