@@ -7,6 +7,7 @@ from reflect.events.envelope import Event
 from reflect.events.payload import Payload
 from reflect.events.types.notes import NoteRevision
 from reflect.files import digest
+from reflect.notes.note import Note
 from reflect.notes.passages import passage_hash, passages, summary
 from reflect.notes.terms import names, stems, words
 from reflect.projections.catalog import Catalog, Revision, StoredNote
@@ -65,7 +66,8 @@ class Search(NoteFollower):
         stemmed = iter(stems([*chain(*columns)]))  # at once, as each call may start the stemmer
         texts = [" ".join(islice(stemmed, len(found))) for found in columns]
         self.db.execute(_INSERT, [stored.number, *texts])
-        self._describe(stored, len(title) + len(gist) + len(body), _text_hash(revision))
+        length = len(title) + len(gist) + len(body) - _quoted(note)
+        self._describe(stored, length, _text_hash(revision))
         self.db.executemany(
             "INSERT INTO passages VALUES (?, ?, ?, ?)",
             [(stored.number, n, passage_hash(text), text) for n, text in enumerate(passages(note))],
@@ -75,6 +77,13 @@ class Search(NoteFollower):
         filters = ("retired", "expires", "only_in", "project", "weight", "created")
         copied = {name: getattr(stored, name) for name in filters}
         self.insert("search_notes", note=stored.number, words=length, text_hash=text_hash, **copied)
+
+
+def _quoted(note: Note) -> int:
+    """A rule in the person's own words is as short as the rule, whatever is quoted beneath it."""
+    if note.text("writer") != "local":
+        return 0
+    return len(words(" ".join(re.findall(r"(?m)^(?:> |Said after: ).*", note.body))))
 
 
 def _text_hash(revision: Revision) -> str:
