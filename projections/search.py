@@ -22,7 +22,7 @@ _INSERT = """INSERT INTO search_text (rowid, title, summary, opening, rest, deta
 
 class Search(NoteFollower):
     name = "search"
-    version = 3
+    version = 4
     tables = ("search_text", "search_notes", "passages")
     schema = """
     -- Stems, parted by spaces. `details` is the file's name, its frontmatter and its identifiers.

@@ -40,7 +40,7 @@ def teach(user, client, folder, edit=lambda text: text, **options):
 
 
 def ask(user, client, folder):
-    prompt = "Add a discount to the money calculation, which is in floats"
+    prompt = "Add a discount to the money calculation"
     fields = {"session_id": f"new-{client}", "cwd": str(folder), "prompt": prompt}
     text = json.dumps(fields | {"extra": {"user_message": prompt}})
     return user.spawn("hook", client, EVENTS[client][0], stdin=text).stdout
