@@ -10,10 +10,10 @@ from reflect import process
 from reflect.errors import Conflict, ReflectError, Unavailable
 from reflect.home import Home
 from reflect.secrets import mask
+from reflect.settings.sharing import WITHHELD
 from reflect.text import one_line
 
 _LOGGED_OUT = 4
-_NOT_FOR_GH = ("REFLECT_PG_DSN", "PGPASSWORD")
 _FIRST_LIMIT = 500
 _LABEL_COLOUR = "5319e7"
 
@@ -81,7 +81,7 @@ class GitHub:
 
     def _run(self, *words: str, stdin: str = "") -> str:
         argv = ["gh", *words, *(["-R", self.repo] if self.repo else [])]
-        env = {key: value for key, value in self.home.env.items() if key not in _NOT_FOR_GH}
+        env = {key: value for key, value in self.home.env.items() if key not in WITHHELD}
         env |= {"GH_PROMPT_DISABLED": "1", "NO_COLOR": "1", "CLICOLOR_FORCE": "0"}
         done = process.run(argv, timeout=300, stdin=stdin, env=env, cwd=self.cwd)
         if done.code == _LOGGED_OUT:

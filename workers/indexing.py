@@ -11,6 +11,7 @@ from reflect.events.types.notes import NoteRevised
 from reflect.files import read_if_present, write_atomic
 from reflect.notes.sidecar import Sidecar, read_sidecar
 from reflect.projections.catalog import StoredNote
+from reflect.settings.sharing import WITHHELD
 from reflect.text import counted, decode
 from reflect.workers import compress_queue
 from reflect.workers.curation import guessed_sidecar
@@ -53,7 +54,8 @@ def keep_metrics_out_of_git(memory: Memory) -> None:
 
 def _git(memory: Memory, *args: str) -> str:
     with suppress(ReflectError):
-        env = {k: v for k, v in memory.home.env.items() if k not in ("GIT_DIR", "GIT_INDEX_FILE")}
+        unwanted = ("GIT_DIR", "GIT_INDEX_FILE", *WITHHELD)
+        env = {name: value for name, value in memory.home.env.items() if name not in unwanted}
         return process.run(["git", *args], cwd=memory.home.kb, env=env, timeout=60).stdout
     return ""
 

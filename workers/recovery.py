@@ -29,7 +29,8 @@ def repair(home: Home, warn: Callable[[str], None]) -> bool:
             delete_database(path)
         if not (message or damaged):
             return False
-        with open_memory(home, warn=warn) as memory:
+        # Our own ledgers are read back in as if 0.3 had written them, which is no news.
+        with open_memory(home, warn=warn, tell=lambda _: None) as memory:
             if message:
                 _take_in_the_markdown(memory)
                 memory.report("recovery", "log_damaged", message)

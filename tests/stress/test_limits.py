@@ -32,7 +32,7 @@ def test_a_note_of_one_line_at_the_limit_is_stored(user, run, unit):
     line = unit * (MIB // len(unit.encode()))
     run("add", "-", stdin=line)
     assert line.encode() in [path.read_bytes() for path in user.home.documents.iterdir()]
-    run("search", unit * 5)
+    run("search", "--", unit * 5)
 
 
 def test_a_note_far_past_the_limit_is_refused_unread(run):

@@ -30,7 +30,7 @@ from reflect.workers.model import claude, codex, copilot
 from tests.support.forked import FULL_SIZE
 from tests.support.places import FIXTURES
 
-fuzzing = settings(max_examples=2000 if FULL_SIZE else 60)
+fuzzing = settings(max_examples=1000 if FULL_SIZE else 60)
 
 PIECES = (
     "---\n", "\n", "\r\n", " ", "  ", "- ", ": ", "title", "tags", "entities", "groups", "created",

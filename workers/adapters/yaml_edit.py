@@ -78,5 +78,5 @@ def _end(node: yaml.Node) -> int:
 
 
 def _rendered(value: Any, indent: int) -> str:
-    text = yaml.safe_dump(value, sort_keys=False, allow_unicode=True, width=2**16) if value else ""
+    text = yaml.safe_dump(value, sort_keys=False, width=2**16) if value else ""
     return textwrap.indent(text, " " * indent)

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from reflect import process
 from reflect.errors import BadInput
 from reflect.home import Home
+from reflect.settings.sharing import WITHHELD
 from reflect.settings import core, drain
 from reflect.settings.lookup import Setting
 from reflect.workers.model import claude, codex, copilot
@@ -33,7 +34,6 @@ WRITERS = ("auto", *CLIENTS, "local")
 
 _FORMER_WRITERS = ("agentic", "extract")
 _CLAUDE_MODELS = ("sonnet", "haiku", "opus")
-_WITHHELD = ("REFLECT_PG_DSN", "PGPASSWORD")
 _ENVIRONMENT = {
     core.CHILD_MARKER: "1",
     "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an `@path` in a transcript would be read and sent
@@ -74,7 +74,7 @@ def working_folder(home: Home) -> Path:
 
 
 def environment(home: Home) -> dict[str, str]:
-    return {name: value for name, value in home.env.items() if name not in _WITHHELD} | _ENVIRONMENT
+    return {name: value for name, value in home.env.items() if name not in WITHHELD} | _ENVIRONMENT
 
 
 def call(home: Home, request: Request, shape: type[BaseModel]) -> Reply:
