@@ -46,12 +46,26 @@ class Settings:
         if value := self.env.get(setting.variable):
             return setting.parse(value, setting.variable)
         if setting.key in self.file:
-            return setting.parse(self.file[setting.key], f"{self.path}: {setting.key}")
+            try:
+                return setting.parse(self.file[setting.key], setting.key)
+            except BadInput as error:
+                raise BadInput(f"{self.path}: line {self._line_of(setting)}: {error}") from None
         return setting.default
 
     def unless(self, flag: T | None, setting: Setting[T]) -> T:
         """The flag if it was given, else the setting."""
         return self[setting] if flag is None else flag
+
+    def _line_of(self, setting: Setting[T]) -> int:
+        """tomllib keeps no positions, so look for the key under its table's heading."""
+        table = ""
+        for number, line in enumerate(decode(self.path.read_bytes()).split("\n"), 1):
+            name = line.partition("#")[0].partition("=")[0].strip().lower().replace("-", "_")
+            if name.startswith("["):
+                table = name.strip("[] ") + "."
+            elif name and f"{setting.key}.".startswith(f"{table}{name}."):
+                return number
+        return 1
 
     def check_file(self) -> None:
         """Raise if the file is malformed, and count it as empty from then on."""

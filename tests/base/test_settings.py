@@ -28,7 +28,10 @@ def test_the_file_is_read_however_it_was_saved(user, codec):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"\n[topic", "reflect.toml is not valid TOML"), (b"topic.limit = 'x'", "a whole number")],
+    [
+        (b"\n[topic", "reflect.toml is not valid TOML"),
+        (b"[other]\nlimit = 1\n[topic]\nlimit = 'x'", "line 4: topic.limit must be a whole number"),
+    ],
 )
 def test_a_malformed_file_is_reported(user, content, message):
     save(user, content)

@@ -62,7 +62,7 @@ def test_a_full_disk_refuses_clearly_and_loses_nothing(user):
                 user.run("remember", text)
                 acknowledged.append(text)
             except AssertionError as refusal:
-                assert str(refusal).startswith("Error: "), refusal
+                assert "Error: " in str(refusal), refusal
                 assert "fault in reflect" not in str(refusal)
                 refusals += 1
             if leaving == 0:

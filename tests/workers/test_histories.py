@@ -43,14 +43,14 @@ class History:
         fuse = self.random.choice([None, None, 0, 1, 2])
         write = note_files._write
 
-        def dying(*args):
+        def dying(*args, **options):
             nonlocal fuse
             if fuse == 0:
                 if self.random.random() < 0.5:
-                    write(*args)
+                    write(*args, **options)
                 raise Crash
             fuse = fuse and fuse - 1
-            return write(*args)
+            return write(*args, **options)
 
         self.typed |= {path.read_bytes() for path in self.home.documents.glob("*.md")}
         with self.monkeypatch.context() as patch:

@@ -11,9 +11,9 @@ from pydantic import BaseModel
 from reflect import process
 from reflect.errors import BadInput
 from reflect.home import Home
-from reflect.settings.sharing import WITHHELD
 from reflect.settings import core, drain
 from reflect.settings.lookup import Setting
+from reflect.settings.sharing import WITHHELD
 from reflect.workers.model import claude, codex, copilot
 from reflect.workers.model.request import OPENING, NoWriter, Reply, Request
 
