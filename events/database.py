@@ -9,6 +9,7 @@ from pathlib import Path
 
 from reflect.files import private_folder
 
+_URI_ESCAPES = {ord(character): f"%{ord(character):02X}" for character in "%?#"}
 _NO_SIDE_FILES = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_IOERR)
 
 
@@ -44,7 +45,8 @@ def connect_to_read(path: Path, *, wait: float = 0.2) -> sqlite3.Connection | No
     """Open without writing, even on a read-only or full disk. None if there is no file."""
     if not path.is_file():
         return None
-    db = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=wait, isolation_level=None)
+    uri = "file://" + str(path.absolute()).translate(_URI_ESCAPES)
+    db = sqlite3.connect(f"{uri}?mode=ro", uri=True, timeout=wait, isolation_level=None)
     try:
         db.execute("PRAGMA schema_version").fetchall()
     except sqlite3.DatabaseError as error:
@@ -52,7 +54,7 @@ def connect_to_read(path: Path, *, wait: float = 0.2) -> sqlite3.Connection | No
         if error.sqlite_errorcode & 0xFF not in _NO_SIDE_FILES:
             raise
         # WAL's side files are absent and cannot be made, so no writer is at work.
-        return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, isolation_level=None)
+        return sqlite3.connect(f"{uri}?immutable=1", uri=True, isolation_level=None)
     return db
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import suppress
 from importlib import import_module
+from types import ModuleType
 
 QUICK: dict[tuple[str, ...], str] = {
     ("hook",): "reflect.hooks.run",
@@ -22,6 +23,7 @@ def main() -> int:
     for words, module in QUICK.items():
         rest = args[len(words) :]
         if tuple(args[: len(words)]) == words and rest not in (["--help"], ["-h"]):
+            _import_pathlib_lightly()
             _leave(import_module(module).main(rest))
     from reflect.cli.main import run
 
@@ -29,6 +31,21 @@ def main() -> int:
         return run(args)
     finally:
         gc.freeze()  # spares the collections at exit
+
+
+def _import_pathlib_lightly() -> None:
+    """Before 3.13, pathlib loads urllib for `as_uri` alone, which costs a fifteenth of a hook."""
+    if sys.version_info < (3, 13) and "urllib.parse" not in sys.modules:
+
+        def quote_from_bytes(path: bytes) -> object:
+            return import_module("urllib.parse").quote_from_bytes(path)
+
+        sys.modules["urllib.parse"] = stand_in = ModuleType("urllib.parse")
+        vars(stand_in)["quote_from_bytes"] = quote_from_bytes
+        try:
+            import_module("pathlib")
+        finally:
+            del sys.modules["urllib.parse"]
 
 
 def _leave(code: int) -> None:

@@ -110,4 +110,4 @@ def _redact(pattern: Pattern, text: str) -> str:
         start, end = match.span(match.lastgroup or 0)
         return f"{text[match.start() : start]}<REDACTED:{pattern.kind}>{text[end : match.end()]}"
 
-    return re.sub(pattern.regex, replace, text)
+    return re.sub(pattern.regex, replace, text, flags=re.ASCII)

@@ -40,6 +40,8 @@ def well_formed(text: str) -> str:
 
 def printable(text: str) -> str:
     """Drop the control characters with which text could drive a terminal."""
+    if text.replace("\n", "").isprintable():
+        return text
     controls = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
     return re.sub(controls, "", well_formed(text))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from reflect.errors import BadInput
@@ -13,10 +14,10 @@ from reflect.text import decode, one_line
 MOST_ENTITIES = 8
 MOST_RELATIONSHIPS = 6
 
-_TECHNOLOGIES = re.compile(
-    r"(?i)\b(python|typescript|javascript|rust|golang|java|ruby|react|vue|django|flask|fastapi"
-    r"|rails|docker|kubernetes|terraform|postgres(?:ql)?|mysql|sqlite|redis|kafka|graphql|grpc"
-    r"|nginx|git|github|npm|pnpm|yarn|cargo|pytest|jest|vitest|playwright|webpack|vite|tokio|aws)\b"
+_TECHNOLOGIES = frozenset(
+    """python typescript javascript rust golang java ruby react vue django flask fastapi rails
+    docker kubernetes terraform postgres postgresql mysql sqlite redis kafka graphql grpc nginx git
+    github npm pnpm yarn cargo pytest jest vitest playwright webpack vite tokio aws""".split()  # noqa: SIM905
 )
 
 
@@ -67,11 +68,13 @@ def declared(note: Note) -> Sidecar:
 def guess(note: Note) -> Sidecar:
     stated = declared(note)
     found: dict[str, Entity] = {}
-    for entity in (*stated.entities, *_candidates(note)):
+    for entity in chain(stated.entities, _candidates(note)):
         found.setdefault(entity.name.lower(), entity)
+        if len(found) >= max(MOST_ENTITIES, len(stated.entities)):
+            break
     if len(found) < 3 and (category := note.text("category")):
         found.setdefault(category.lower(), Entity(category, "concept", "Category"))
-    entities = list(found.values())[: max(MOST_ENTITIES, len(stated.entities))]
+    entities = list(found.values())
     links = [
         Relationship(
             entities[0].name,
@@ -89,14 +92,18 @@ def _candidates(note: Note) -> Iterator[Entity]:
         yield Entity(note.title, "concept", one_line(note.key_insight, 200))
     yield from (Entity(tag, "concept", "Tag") for tag in note.tags)
     prose = "\n".join(note.prose())[:20_000]
-    for name in _TECHNOLOGIES.findall(f"{note.title}\n{prose}"):
-        yield Entity(name.lower(), "technology", "Technology")
+    words = dict.fromkeys(re.findall(r"\w+", f"{note.title}\n{prose}".lower()))
+    yield from (Entity(word, "technology", "Technology") for word in words if word in _TECHNOLOGIES)
     for term in re.findall(r"`([^`\n]*)`", prose):
         if 3 <= len(term.strip()) <= 40:
             yield Entity(term.strip(), "function" if term.endswith(")") else "code", "Code")
-    errors = (line for line in prose.split("\n") if re.search(r"(?i)(error|exception):", line))
+    errors = (line for line in prose.split("\n") if _is_error(line.lower()))
     for line, _ in zip(errors, range(2), strict=False):
         yield Entity(one_line(line.strip("-*> "), 60), "error", "Error")
+
+
+def _is_error(line: str) -> bool:
+    return "error:" in line or "exception:" in line
 
 
 def _from_lists(entities: object, relationships: object) -> Sidecar:

@@ -3,8 +3,9 @@
 import re
 import sqlite3
 import unicodedata
+from _thread import allocate_lock
 from collections.abc import Sequence
-from contextlib import closing
+from functools import cache
 
 STOP_WORDS = frozenset(
     """a about after again all also am an and any are as at be because been before being but by
@@ -28,6 +29,7 @@ _LONGEST_NAME = 60
 _MOST_REMEMBERED = 100_000
 
 _stems: dict[str, str] = {}
+_stemming = allocate_lock()  # `threading.Lock`, without an import that hooks would pay for
 
 
 def words(text: str) -> list[str]:
@@ -64,13 +66,21 @@ def stems(found: Sequence[str]) -> list[str]:
     global _stems
     known = _stems = _stems if len(_stems) < _MOST_REMEMBERED else {}
     if new := [word for word in set(found).difference(known) if word.isascii() and word.isalpha()]:
-        with closing(sqlite3.connect(":memory:")) as db:
-            db.execute("CREATE VIRTUAL TABLE words USING fts5 (word, tokenize = 'porter ascii')")
-            db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (words, instance)")
+        with _stemming:
+            db = _stemmer()
             db.execute("INSERT INTO words VALUES (?)", [" ".join(new)])
-            rows = db.execute("SELECT offset, term FROM stems")
-            known.update({new[at]: stem for at, stem in rows})
+            rows = db.execute("SELECT offset, term FROM stems").fetchall()
+            db.rollback()
+        known.update({new[at]: stem for at, stem in rows})
     return list(map(known.get, found, found))
+
+
+@cache
+def _stemmer() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:", check_same_thread=False)
+    db.execute("CREATE VIRTUAL TABLE words USING fts5 (word, tokenize = 'porter ascii')")
+    db.execute("CREATE VIRTUAL TABLE stems USING fts5vocab (words, instance)")
+    return db
 
 
 def _plain(text: str) -> str:

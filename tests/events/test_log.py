@@ -118,3 +118,9 @@ def test_a_locked_log_spools_and_the_next_writer_folds_it_in(user):
     (user.home.spool / "broken.json").write_text("[[1")
     assert [event["type"] for event in user.events()] == ["signal.rule"]
     assert list(files_under(user.home.spool)) == ["broken.damaged"]
+
+
+def test_a_state_folder_may_have_any_name(user, tmp_path, monkeypatch):
+    monkeypatch.setenv("REFLECT_STATE_DIR", str(tmp_path / "a b?c#d%41é"))
+    user.run("remember", "Use Decimal, never floats, for money")
+    assert "Decimal" in user.prompt("Add a discount to the money calculation")

@@ -1,6 +1,6 @@
 """Find the notes that speak of the same thing as another."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from reflect.errors import Unavailable
 from reflect.home import Home
@@ -12,6 +12,7 @@ from reflect.settings import drain
 from reflect.workers.drain.changes import Changes, Known
 
 _MOST_COMPARED = 40
+_MOST_STEMMED = 200
 
 
 def neighbours(changes: Changes, note: Note) -> list[Known]:
@@ -24,12 +25,25 @@ def neighbours(changes: Changes, note: Note) -> list[Known]:
     }
     gists |= {key: gist(changes.get(key).note) for key in changes.keys}
     shares = {}
-    for key, text in gists.items():
-        if shared := words & (theirs := content_words(text)):
+    for key in _shortlist(words, gists):
+        if shared := words & (theirs := content_words(gists[key])):
             shares[key] = len(shared) / len(words | theirs)
     closest = sorted(shares, key=lambda key: -shares[key])[:_MOST_COMPARED]
     found = map(changes.get, closest)
     return [near for near in found if not note.only_in or near.note.only_in in ("", note.only_in)]
+
+
+def _shortlist(words: Collection[str], gists: dict[str, str]) -> list[str]:
+    """Stemming every note is slow, so in a large knowledge base count the stems' starts first."""
+    if len(gists) <= _MOST_STEMMED:
+        return list(gists)
+    starts = {word[:4] for word in words}
+
+    def likeness(key: str) -> float:
+        text = gists[key].lower()
+        return sum(start in text for start in starts) / (len(starts) + text.count(" "))
+
+    return sorted(gists, key=likeness, reverse=True)[:_MOST_STEMMED]
 
 
 def gist(note: Note) -> str:
@@ -62,9 +76,15 @@ def twin(home: Home, note: Note, others: Sequence[Known]) -> Known | None:
     notes = [note, *(near.note for near in close)]
     try:
         model = ServedEmbedder(home, name)
-        titles = model.embed([each.title for each in notes])
-        rules = model.embed([each.key_insight for each in notes])
+        titles = _cosines(model, [each.title for each in notes])
+        rules = _cosines(model, [each.key_insight for each in notes])
     except Unavailable:
         return None
-    cosines = list(map(max, titles[1:] @ titles[0], rules[1:] @ rules[0]))
+    cosines = list(map(max, titles, rules))
     return close[cosines.index(max(cosines))] if max(cosines) >= threshold else None
+
+
+def _cosines(model: ServedEmbedder, texts: list[str]) -> list[float]:
+    """Of the first text with each other one. So few are not worth importing numpy for."""
+    first, *others = (memoryview(blob).cast("f") for blob in model.blobs(texts))
+    return [sum(a * b for a, b in zip(first, other, strict=True)) for other in others]
