@@ -20,6 +20,7 @@ from reflect.workers.revisions import next_revision
 
 REQUIRED = ("title", "category", "key_insight")
 
+_KEYS = "SELECT key FROM notes WHERE place = 'documents'"
 _FEW = 5  # more files than this are an import, which should be quick and raise no questions
 _RETIRING = ("superseded_by", "status", "retired_reason", "quarantine", "forget_after")
 
@@ -66,7 +67,7 @@ def is_taken(memory: Memory, new: Submission) -> bool:
 def add_all(memory: Memory, submissions: Sequence[Submission]) -> list[StoredNote]:
     """Store checked files. One that contradicts or repeats a note goes to review, and stays."""
     with memory.editing():
-        known = {note.key for note in memory.notes.in_place()}
+        known = {key for (key,) in memory.notes.db.execute(_KEYS)}
         added = []
         for new in submissions:
             added.append(note := add(memory, new))

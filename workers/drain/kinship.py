@@ -12,17 +12,15 @@ from reflect.settings import drain
 from reflect.workers.drain.changes import Changes, Known
 
 _MOST_COMPARED = 40
-_MOST_STEMMED = 200
+_MOST_STEMMED = 100
 
 
 def neighbours(changes: Changes, note: Note) -> list[Known]:
     """Notes in any state that apply where this one does and share its words, closest first."""
     words = with_rivals(content_words(gist(note)))
-    where = "place != 'team' AND (?1 = '' OR only_in IN ('', ?1))"
-    gists = {
-        stored.key: f"{stored.title} {stored.key_insight}"
-        for stored in changes.memory.notes.where(where, [note.only_in])
-    }
+    query = """SELECT key, title || ' ' || key_insight FROM notes
+               WHERE place != 'team' AND (?1 = '' OR only_in IN ('', ?1))"""
+    gists: dict[str, str] = dict(changes.memory.notes.db.execute(query, [note.only_in]))
     gists |= {key: gist(changes.get(key).note) for key in changes.keys}
     shares = {}
     for key in _shortlist(words, gists):
@@ -70,7 +68,7 @@ def twin(home: Home, note: Note, others: Sequence[Known]) -> Known | None:
         return None
     if namesakes := [near for near in others if near.note.title.lower() == note.title.lower()]:
         return namesakes[0]
-    close = [near for near in others if overlap(words, content_words(gist(near.note))) >= 0.5][:10]
+    close = [near for near in others if overlap(words, content_words(gist(near.note))) >= 0.5][:3]
     if not close or (name := model_name(home)) is None:
         return None
     notes = [note, *(near.note for near in close)]

@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,8 +55,11 @@ def command(
     if entities and len(files) > 1:
         raise click.UsageError("--entities goes with exactly one note")
     accepted, errors = _accept(files, entities, strict)
-    with writable(home) as memory:
-        memory.refresh()
+    with writable(home) as memory, ExitStack() as held:
+        if sys.stdin.isatty():
+            memory.refresh()  # nobody should wait on the lock while a person thinks
+        else:
+            held.enter_context(memory.editing())
         wanted: dict[str, adding.Submission] = {}
         clashes = []
         for new in accepted:
@@ -69,6 +73,7 @@ def command(
             elif click.confirm(f"{new.file} already exists. Replace it?", err=True):
                 wanted[new.file] = new
         added = adding.add_all(memory, list(wanted.values()))
+        held.close()  # writes the files
         for note in added if format == "text" else ():
             _report(memory, note)
     embed(home)

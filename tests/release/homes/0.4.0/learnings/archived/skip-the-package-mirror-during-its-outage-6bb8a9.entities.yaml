@@ -1,5 +1,5 @@
 document_id: "Skip the package mirror during its outage"
-extracted_at: "2026-10-16T13:06:39.358517Z"
+extracted_at: "2026-10-16T13:21:40.336009Z"
 entities:
   - name: "ci"
     type: "concept"

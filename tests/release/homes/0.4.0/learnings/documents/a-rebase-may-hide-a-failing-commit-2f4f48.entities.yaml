@@ -1,5 +1,5 @@
 document_id: "A rebase may hide a failing commit"
-extracted_at: "2026-05-24T13:06:39.358517Z"
+extracted_at: "2026-05-24T13:21:40.336009Z"
 entities:
   - name: "git"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Always use Decimal for money."
-extracted_at: "2026-12-25T13:06:47Z"
+extracted_at: "2026-12-25T13:21:43Z"
 entities:
   - name: "Always use Decimal for money."
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Build indexes concurrently in migrations"
-extracted_at: "2026-12-21T03:30:39.358517Z"
+extracted_at: "2026-12-21T03:45:40.336009Z"
 entities:
   - name: "postgres"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Copy the lockfile before the source in a Dockerfile"
-extracted_at: "2026-07-23T13:06:39.358517Z"
+extracted_at: "2026-07-23T13:21:40.336009Z"
 entities:
   - name: "docker"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "The staging passphrase is <erased>"
-extracted_at: "2026-12-25T13:06:43Z"
+extracted_at: "2026-12-25T13:21:41Z"
 entities:
   - name: "The staging passphrase is <erased>"
     type: "concept"

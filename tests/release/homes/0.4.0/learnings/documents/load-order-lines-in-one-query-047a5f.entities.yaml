@@ -1,5 +1,5 @@
 document_id: "Load order lines in one query"
-extracted_at: "2026-10-31T13:06:39.358517Z"
+extracted_at: "2026-10-31T13:21:40.336009Z"
 entities:
   - name: "sqlalchemy"
     type: "concept"

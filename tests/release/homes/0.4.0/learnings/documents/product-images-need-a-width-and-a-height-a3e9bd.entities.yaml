@@ -1,5 +1,5 @@
 document_id: "Product images need a width and a height"
-extracted_at: "2026-10-23T13:06:39.358517Z"
+extracted_at: "2026-10-23T13:21:40.336009Z"
 entities:
   - name: "layout shift"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Quote a source beside every figure"
-extracted_at: "2026-12-25T13:06:46Z"
+extracted_at: "2026-12-25T13:21:42Z"
 entities:
   - name: "Quote a source beside every figure"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Café"
-extracted_at: "2026-12-25T13:06:47Z"
+extracted_at: "2026-12-25T13:21:43Z"
 entities:
   - name: "Café"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Show the Terraform plan before applying"
-extracted_at: "2026-12-17T01:06:39.358517Z"
+extracted_at: "2026-12-17T01:21:40.336009Z"
 entities:
   - name: "terraform"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "VAT is rounded on each line"
-extracted_at: "2026-09-19T13:06:39.358517Z"
+extracted_at: "2026-09-19T13:21:40.336009Z"
 entities:
   - name: "vat"
     type: "concept"

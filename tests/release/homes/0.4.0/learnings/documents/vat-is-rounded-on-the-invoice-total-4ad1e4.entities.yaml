@@ -1,5 +1,5 @@
 document_id: "VAT is rounded on the invoice total"
-extracted_at: "2026-12-16T13:06:39.358517Z"
+extracted_at: "2026-12-16T13:21:40.336009Z"
 entities:
   - name: "vat"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Webhook handlers need an idempotency key"
-extracted_at: "2026-12-24T05:54:39.358517Z"
+extracted_at: "2026-12-24T06:09:40.336009Z"
 entities:
   - name: "webhooks"
     type: "concept"
