@@ -21,10 +21,10 @@ from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
 from reflect.redaction import Redact, without
 from reflect.secrets import mask
-from reflect.workers import qmd
-from reflect.workers.note_files import write_notes
+from reflect.workers.notes import qmd
+from reflect.workers.notes.note_files import write_notes
+from reflect.workers.notes.scan import Guess, Missing, Scan
 from reflect.workers.publish import publish
-from reflect.workers.scan import Guess, Missing, Scan
 from reflect.workers.upgrade import state_files
 from reflect.workers.upgrade.due import shared_files
 from reflect.workers.upgrade.run import keep_up

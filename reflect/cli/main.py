@@ -69,7 +69,7 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except sqlite3.DatabaseError as error:
             from reflect.daemon import client
-            from reflect.workers.recovery import repair
+            from reflect.workers.history.recovery import repair
 
             if not is_corrupt(error) or not repair(ctx.obj, warn):
                 raise

@@ -9,7 +9,7 @@ from reflect.cli.output import progress_bar, tell, warn
 from reflect.home import Home
 from reflect.projections.catalog import Catalog, StoredNote, reading
 from reflect.secrets import mask
-from reflect.workers.freshness import freshen
+from reflect.workers.notes.freshness import freshen
 
 if TYPE_CHECKING:
     from reflect.workers.memory import Memory
@@ -32,7 +32,7 @@ def readable(home: Home) -> Iterator[Catalog]:
 
 def embed(home: Home, *, fetch: bool = False) -> None:
     """Give new passages their vectors. Only a command that may fetch explains a missing model."""
-    from reflect.workers.embedding import embed_missing
+    from reflect.workers.notes.embedding import embed_missing
 
     with progress_bar("Embedding") as progress:
         obstacle = embed_missing(home, fetch=fetch, progress=progress)

@@ -16,7 +16,7 @@ from reflect.projections.catalog import Catalog, reading
 from reflect.recall.query import Hit, Query
 from reflect.secrets import mask
 from reflect.text import decode
-from reflect.workers.freshness import freshen
+from reflect.workers.notes.freshness import freshen
 
 if TYPE_CHECKING:
     from reflect.models.embedder import Embedder
@@ -42,7 +42,7 @@ def in_present(home: Home, query: Query, now: datetime) -> Found:
 
 
 def in_past(home: Home, query: Query, when: str) -> Found:
-    from reflect.workers.past import notes_as_of
+    from reflect.workers.history.past import notes_as_of
 
     freshen(home, warn)
     with writable(home) as memory, notes_as_of(memory, when) as (notes, then):

@@ -108,8 +108,8 @@ def _catch_up(visit: Visit) -> None:
     """Notes edited by hand and a changed model are left to a reindex, which no hook waits for."""
     if visit.home.settings[core.NO_JOBS] or not visit.home.documents.is_dir():
         return
-    from reflect.workers.embedding import embed_in_background
-    from reflect.workers.freshness import is_fresh
+    from reflect.workers.notes.embedding import embed_in_background
+    from reflect.workers.notes.freshness import is_fresh
 
     if is_fresh(visit.home):
         embed_in_background(visit.home)

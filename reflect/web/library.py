@@ -10,9 +10,9 @@ from reflect.web.card_reader import CardReader
 from reflect.web.matching import WordIndex
 from reflect.web.shelf import Shelf
 from reflect.web.watch import Watch
-from reflect.workers.embedding import FEW_PASSAGES, embed_missing
+from reflect.workers.history.recovery import repair
 from reflect.workers.memory import Memory, Warn
-from reflect.workers.recovery import repair
+from reflect.workers.notes.embedding import FEW_PASSAGES, embed_missing
 
 
 class Library:

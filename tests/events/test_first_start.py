@@ -5,9 +5,9 @@ import multiprocessing
 from reflect import clock
 from reflect.events import spool
 from reflect.events.envelope import draft
-from reflect.workers.adding import remember
+from reflect.workers.history.verify import verify
 from reflect.workers.memory import open_memory
-from reflect.workers.verify import verify
+from reflect.workers.notes.adding import remember
 
 
 def start(home, number, barrier):

@@ -11,7 +11,7 @@ from reflect.models import hub
 from reflect.models.embedder import _loaded
 from reflect.models.minilm import MiniLM
 from reflect.projections.vectors import coverage, open_vectors
-from reflect.workers import embedding
+from reflect.workers.notes import embedding
 
 MINILM = "all-MiniLM-L6-v2"
 PROMPT = "Add a discount to the money calculation"

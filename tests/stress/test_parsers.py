@@ -21,9 +21,9 @@ from reflect.settings.lookup import read_toml
 from reflect.signals.cues import find_teachings
 from reflect.signals.permissions import find_decision
 from reflect.signals.runners import find_outcome
-from reflect.workers import archives
 from reflect.workers.adapters import yaml_edit
 from reflect.workers.fleet.entries import read_entries
+from reflect.workers.history import archives
 from reflect.workers.ingest.pieces import sections
 from reflect.workers.issues.privacy import audit, sanitise
 from reflect.workers.model import claude, codex, copilot

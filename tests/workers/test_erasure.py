@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from reflect.events.log import Log
 from reflect.redaction import ERASED, fingerprint, redactor, without
-from reflect.workers import backup
+from reflect.workers.history import backup
 from reflect.workers.memory import open_memory
 from tests.support.places import FIXTURES
 from tests.support.user import files_under

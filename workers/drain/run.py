@@ -14,10 +14,10 @@ from reflect.workers.drain import holds, journal
 from reflect.workers.drain.attempt import Attempt, Options, Result
 from reflect.workers.drain.failures import WRITER_FAULTS
 from reflect.workers.drain.gate import SKIPS
-from reflect.workers.embedding import embed_missing
 from reflect.workers.memory import Memory
 from reflect.workers.model import clients
 from reflect.workers.model.request import NoWriter, OverBudget
+from reflect.workers.notes.embedding import embed_missing
 from reflect.workers.signals.catch_up import catch_up
 
 _TIMER_SLACK = 0.9

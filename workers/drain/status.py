@@ -8,13 +8,13 @@ from reflect.files import locked
 from reflect.projections import queue
 from reflect.projections.spend import spent_on
 from reflect.settings import drain
-from reflect.workers import repeats, review
 from reflect.workers.drain import holds
 from reflect.workers.drain.run import options_for
 from reflect.workers.memory import Memory
 from reflect.workers.model import clients
 from reflect.workers.model.gateway import check_budget
 from reflect.workers.model.request import NoWriter, OverBudget
+from reflect.workers.tending import repeats, review
 
 
 def report(memory: Memory) -> dict[str, Any]:

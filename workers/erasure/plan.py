@@ -18,7 +18,7 @@ from reflect.notes.note import Note, as_text, read_note
 from reflect.projections.catalog import Catalog, StoredNote
 from reflect.redaction import ERASED, Redact, redact_data, redactor
 from reflect.text import decode, one_line
-from reflect.workers.curation import file_for
+from reflect.workers.notes.curation import file_for
 
 LEAST_CHARACTERS = 6
 MOST_CHARACTERS = 8000

@@ -10,9 +10,9 @@ from reflect.events.types.erasure import TextErased
 from reflect.home import Home
 from reflect.projections.catalog import reading
 from reflect.redaction import fingerprint
-from reflect.workers import backup, replay
 from reflect.workers.erasure import residue
 from reflect.workers.erasure.plan import Plan
+from reflect.workers.history import backup, replay
 from reflect.workers.memory import Memory, open_memory
 
 

@@ -12,9 +12,9 @@ from reflect.home import Home
 from reflect.notes.layout import FOLDERS
 from reflect.projections.catalog import StoredNote
 from reflect.projections.fleet import Tally, tallies
-from reflect.workers import curation
 from reflect.workers.fleet.entries import Entry
 from reflect.workers.memory import Memory
+from reflect.workers.notes import curation
 
 CANDIDATE_FROM = 3  # occurrences
 

@@ -21,11 +21,11 @@ from reflect.projections.catalog import Catalog
 from reflect.redaction import Redact
 from reflect.secrets import mask
 from reflect.text import decode
-from reflect.workers import curation
 from reflect.workers.ingest.pieces import Piece, pieces_of
 from reflect.workers.ingest.sources import Source
 from reflect.workers.memory import Memory
-from reflect.workers.revisions import next_revision
+from reflect.workers.notes import curation
+from reflect.workers.notes.revisions import next_revision
 
 ACTIONS = ("added", "revised", "unchanged", "failed")
 

@@ -13,8 +13,8 @@ from reflect.errors import Busy, ReflectError
 from reflect.events.database import is_corrupt
 from reflect.files import locked
 from reflect.home import Home
+from reflect.workers.history.recovery import repair
 from reflect.workers.memory import Warn, open_memory
-from reflect.workers.recovery import repair
 from reflect.workers.schedule.running import Run, run_due
 from reflect.workers.schedule.table import JOBS, Job
 

@@ -20,11 +20,11 @@ JOBS = (
     Job("idle", "signals.idle", 5 * MINUTE, "Queue sessions that went quiet"),
     Job("skim", "signals.skim", HOUR, "Find teachings with no cue; one model call a day"),
     Job("drain", "drain.run", 10 * MINUTE, "Turn queued sessions into notes", "transcript.queued"),
-    Job("forget", "forget", HOUR, "Sweep expired notes away"),
-    Job("reindex", "indexing", 15 * MINUTE, "Take in hand edits, and embed"),
-    Job("synthesis", "synthesis", HOUR, "Merge clusters of notes, when enough are new"),
+    Job("forget", "tending.forget", HOUR, "Sweep expired notes away"),
+    Job("reindex", "notes.indexing", 15 * MINUTE, "Take in hand edits, and embed"),
+    Job("synthesis", "tending.synthesis", HOUR, "Merge clusters of notes, when enough are new"),
     Job("sync", "sync.run", 15 * MINUTE, "Exchange notes with Postgres and the team, if set up"),
-    Job("backup", "backup", DAY, "Keep a copy of the log"),
+    Job("backup", "history.backup", DAY, "Keep a copy of the log"),
     Job("maintenance", "schedule.watchdog", 5 * MINUTE, "Report what has stalled, and tidy up"),
 )
 

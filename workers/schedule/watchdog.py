@@ -9,7 +9,6 @@ from reflect.harnesses import folder_of
 from reflect.projections import queue
 from reflect.settings import capture
 from reflect.text import counted
-from reflect.workers import repeats, skills
 from reflect.workers.drain.holds import kill_switch
 from reflect.workers.memory import Memory
 from reflect.workers.model.gateway import check_budget
@@ -18,6 +17,7 @@ from reflect.workers.schedule.running import last_run
 from reflect.workers.schedule.scheduler import is_held, is_running
 from reflect.workers.schedule.service import installed
 from reflect.workers.schedule.table import DAY, job_named
+from reflect.workers.tending import repeats, skills
 
 Problem = tuple[str, str]  # its kind, and what to tell the person
 

@@ -9,11 +9,11 @@ from reflect.events.envelope import Event
 from reflect.events.log import TOMBSTONE
 from reflect.models.embedder import model_name
 from reflect.projections.vectors import VectorCache, open_vectors
-from reflect.workers.embedding import Progress, embed_missing
 from reflect.workers.erasure.tombstones import obey
-from reflect.workers.freshness import is_fresh
+from reflect.workers.history.merging import merge
 from reflect.workers.memory import Memory
-from reflect.workers.merging import merge
+from reflect.workers.notes.embedding import Progress, embed_missing
+from reflect.workers.notes.freshness import is_fresh
 from reflect.workers.sync import border
 from reflect.workers.sync.bookmark import Bookmark, Hold
 from reflect.workers.sync.border import Outgoing, is_personal_now, key_of, unsent, verdicts

@@ -10,8 +10,8 @@ from reflect.files import locked
 from reflect.home import Home
 from reflect.redaction import Redact
 from reflect.text import counted
-from reflect.workers.embedding import Progress
 from reflect.workers.memory import Memory
+from reflect.workers.notes.embedding import Progress
 from reflect.workers.sync.bookmark import Bookmark
 from reflect.workers.sync.border import Outgoing, unsent, verdicts
 from reflect.workers.sync.target import target_of, why_off

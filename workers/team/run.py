@@ -8,8 +8,8 @@ from reflect.home import Home
 from reflect.notes.layout import list_folder
 from reflect.secrets import mask
 from reflect.text import counted
-from reflect.workers.embedding import embed_missing
 from reflect.workers.memory import Memory
+from reflect.workers.notes.embedding import embed_missing
 from reflect.workers.team.delivery import Delivery, deliver, unpushed, waiting_branches
 from reflect.workers.team.git import open_clone
 from reflect.workers.team.mirror import mirror

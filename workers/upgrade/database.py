@@ -14,8 +14,8 @@ from reflect.notes.lesson import Lesson
 from reflect.projections import journal
 from reflect.projections.catalog import StoredNote
 from reflect.text import one_line
-from reflect.workers import curation
 from reflect.workers.memory import Memory
+from reflect.workers.notes import curation
 from reflect.workers.upgrade import due
 from reflect.workers.upgrade.state_files import stable_id
 

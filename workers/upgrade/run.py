@@ -11,7 +11,7 @@ from reflect.events.types.upgrade import UpgradeFinished
 from reflect.files import digest, locked
 from reflect.notes import layout
 from reflect.text import counted
-from reflect.workers.scan import NotesVanished
+from reflect.workers.notes.scan import NotesVanished
 from reflect.workers.upgrade import due, queue, state_files
 
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ def keep_up(memory: "Memory") -> None:
 
 def upgrade(memory: "Memory") -> UpgradeFinished:
     # These build on the memory, which imports this module.
-    from reflect.workers import compress_queue
-    from reflect.workers.indexing import keep_metrics_out_of_git
+    from reflect.workers.notes.indexing import keep_metrics_out_of_git
+    from reflect.workers.tending import compress_queue
 
     home, log = memory.home, memory.log
     log.set_meta(due.done_mark(home, log), "begun")

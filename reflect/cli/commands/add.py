@@ -14,8 +14,8 @@ from reflect.notes import layout
 from reflect.projections.catalog import StoredNote
 from reflect.secrets import mask
 from reflect.text import well_formed
-from reflect.workers import adding
 from reflect.workers.memory import Memory
+from reflect.workers.notes import adding
 
 SECTION = "Teach"
 
@@ -60,19 +60,8 @@ def command(
             memory.refresh()  # nobody should wait on the lock while a person thinks
         else:
             held.enter_context(memory.editing())
-        wanted: dict[str, adding.Submission] = {}
-        clashes = []
-        for new in accepted:
-            rival = wanted.get(new.file)
-            if rival and rival.content == new.content:
-                continue
-            if force or not (rival or adding.is_taken(memory, new)):
-                wanted[new.file] = new
-            elif not sys.stdin.isatty():
-                clashes.append(f"{new.source}: {new.file} already exists; --force replaces it")
-            elif click.confirm(f"{new.file} already exists. Replace it?", err=True):
-                wanted[new.file] = new
-        added = adding.add_all(memory, list(wanted.values()))
+        wanted, clashes = _choose(memory, accepted, force)
+        added = adding.add_all(memory, wanted)
         held.close()  # writes the files
         for note in added if format == "text" else ():
             _report(memory, note)
@@ -83,6 +72,25 @@ def command(
     for error in errors + clashes:
         tell(f"Error: {error}")
     sys.exit(1 if errors else 2 if clashes else 0)
+
+
+def _choose(
+    memory: Memory, accepted: list[adding.Submission], force: bool
+) -> tuple[list[adding.Submission], list[str]]:
+    """The notes to store, and a message for each that would replace one unasked."""
+    wanted: dict[str, adding.Submission] = {}
+    clashes = []
+    for new in accepted:
+        rival = wanted.get(new.file)
+        if rival and rival.content == new.content:
+            continue
+        if force or not (rival or adding.is_taken(memory, new)):
+            wanted[new.file] = new
+        elif not sys.stdin.isatty():
+            clashes.append(f"{new.source}: {new.file} already exists; --force replaces it")
+        elif click.confirm(f"{new.file} already exists. Replace it?", err=True):
+            wanted[new.file] = new
+    return list(wanted.values()), clashes
 
 
 class _File(NamedTuple):

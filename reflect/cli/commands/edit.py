@@ -12,7 +12,7 @@ from reflect.errors import BadInput, Conflict, ReflectError
 from reflect.files import private_folder, read_if_present
 from reflect.home import Home
 from reflect.notes.checks import complaints
-from reflect.workers.curation import rewrite
+from reflect.workers.notes.curation import rewrite
 
 SECTION = "Curate"
 

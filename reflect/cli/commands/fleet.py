@@ -8,7 +8,7 @@ from reflect.home import Home
 from reflect.projections.fleet import FILE, tallies
 from reflect.workers.fleet import importing
 from reflect.workers.fleet.entries import KINDS, Entry, Passed, read_entries
-from reflect.workers.indexing import reindex
+from reflect.workers.notes.indexing import reindex
 
 SECTION = "Teach"
 

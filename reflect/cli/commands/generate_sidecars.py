@@ -3,7 +3,7 @@ import click
 from reflect.cli.opening import writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
-from reflect.workers.indexing import generate_sidecars
+from reflect.workers.notes.indexing import generate_sidecars
 
 SECTION = "Maintain"
 

@@ -3,7 +3,7 @@ import click
 from reflect.cli.opening import embed, writable
 from reflect.cli.output import say
 from reflect.home import Home
-from reflect.workers.indexing import initialise
+from reflect.workers.notes.indexing import initialise
 
 SECTION = "Set up"
 

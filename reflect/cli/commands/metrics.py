@@ -87,9 +87,9 @@ def _report(summary: "Summary") -> dict[str, Any]:
 
 def _from_memory(home: Home, since: datetime, days: int) -> dict[str, Any]:
     from reflect.projections import metrics
-    from reflect.workers.repeats import record_repeats, repeat_rate
     from reflect.workers.reports.recalls import summarise
     from reflect.workers.reports.usefulness import most_and_least_useful
+    from reflect.workers.tending.repeats import record_repeats, repeat_rate
 
     with writable(home) as memory:
         record_repeats(memory)

@@ -3,7 +3,7 @@ import click
 from reflect.cli.opening import writable
 from reflect.errors import ReflectError
 from reflect.home import Home
-from reflect.workers import qmd
+from reflect.workers.notes import qmd
 
 SECTION = "For programs"
 

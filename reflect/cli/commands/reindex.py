@@ -4,8 +4,8 @@ from reflect.cli.opening import embed, writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
 from reflect.text import counted
-from reflect.workers import qmd
-from reflect.workers.indexing import reindex
+from reflect.workers.notes import qmd
+from reflect.workers.notes.indexing import reindex
 
 SECTION = "Maintain"
 

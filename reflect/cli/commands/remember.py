@@ -9,7 +9,7 @@ from reflect.home import Home
 from reflect.project import find_project
 from reflect.secrets import mask
 from reflect.text import well_formed
-from reflect.workers.adding import remember
+from reflect.workers.notes.adding import remember
 
 SECTION = "Teach"
 

@@ -6,7 +6,7 @@ import click
 from reflect.cli.opening import described, writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
-from reflect.workers import review
+from reflect.workers.tending import review
 
 SECTION = "Curate"
 

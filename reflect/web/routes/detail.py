@@ -15,7 +15,7 @@ from reflect.web.call import Call
 from reflect.web.card import Card
 from reflect.web.markup import to_html
 from reflect.web.shelf import EVERYWHERE
-from reflect.workers.provenance import story
+from reflect.workers.tending.provenance import story
 
 
 def memory(call: Call) -> dict[str, Any]:

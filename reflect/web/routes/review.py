@@ -4,7 +4,7 @@ from typing import Any
 
 from reflect.notes.shown import shown
 from reflect.web.call import Call
-from reflect.workers import review
+from reflect.workers.tending import review
 
 
 def pending(call: Call) -> list[dict[str, Any]]:

@@ -4,8 +4,9 @@ from itertools import permutations
 import pytest
 
 from reflect.notes.lesson import Lesson, Source, in_own_words
-from reflect.workers import curation, review
 from reflect.workers.drain import reconcile
+from reflect.workers.notes import curation
+from reflect.workers.tending import review
 from tests.support.draining import live_rules, notes_of, proofs
 
 

@@ -4,7 +4,7 @@ import time
 import pytest
 
 from reflect.notes.note import read_note
-from reflect.workers import curation
+from reflect.workers.notes import curation
 from tests.support.sessions import Session, live_lessons, notes
 from tests.support.user import make_repository
 

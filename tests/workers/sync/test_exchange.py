@@ -9,10 +9,10 @@ import pytest
 
 from reflect import clock
 from reflect.projections.graph import GRAPH_FILE
-from reflect.workers import curation
+from reflect.workers.history.verify import verify
 from reflect.workers.memory import open_memory
+from reflect.workers.notes import curation
 from reflect.workers.sync import run
-from reflect.workers.verify import verify
 from tests.support.machines import conflicts, notes_of, sync
 
 

@@ -1,5 +1,5 @@
-from reflect.workers import indexing
 from reflect.workers.memory import open_memory
+from reflect.workers.notes import indexing
 from reflect.workers.sync.run import job
 from tests.support.machines import sync
 

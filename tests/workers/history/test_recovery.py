@@ -8,7 +8,7 @@ import pytest
 from reflect import clock
 from reflect.events.envelope import draft
 from reflect.events.log import Log
-from reflect.workers import backup
+from reflect.workers.history import backup
 from reflect.workers.memory import open_memory
 from tests.support.user import files_under
 

@@ -17,9 +17,9 @@ from reflect.home import Home
 from reflect.notes import layout
 from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
+from reflect.workers.history.replay import home_in, rebuilt
 from reflect.workers.memory import Memory
 from reflect.workers.publish import publish
-from reflect.workers.replay import home_in, rebuilt
 
 _HINT = "`reflect reindex` records a change made by hand, `reflect replay` restores a missing file"
 

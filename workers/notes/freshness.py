@@ -12,7 +12,7 @@ from reflect.events.log import Log
 from reflect.home import Home
 from reflect.notes import layout
 from reflect.projections.catalog import RELEASE
-from reflect.workers.embedding import FEW_PASSAGES, embed_in_background, embed_missing
+from reflect.workers.notes.embedding import FEW_PASSAGES, embed_in_background, embed_missing
 from reflect.workers.upgrade.due import is_due
 
 Tell = Callable[[str], None]

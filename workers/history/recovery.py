@@ -15,7 +15,7 @@ from reflect.events.salvage import readable_events, readable_rows
 from reflect.files import locked, private_folder
 from reflect.home import Home
 from reflect.text import counted
-from reflect.workers.backup import backups
+from reflect.workers.history.backup import backups
 from reflect.workers.memory import Memory, open_memory
 
 

@@ -10,7 +10,7 @@ from reflect.notes.layout import sidecar_names
 from reflect.projections.catalog import Revision, StoredNote
 from reflect.text import counted
 from reflect.workers.memory import Memory
-from reflect.workers.revisions import next_revision
+from reflect.workers.notes.revisions import next_revision
 
 
 class Forgotten(NamedTuple):

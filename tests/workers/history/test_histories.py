@@ -10,11 +10,11 @@ from reflect.errors import Conflict
 from reflect.events.database import connect
 from reflect.events.payload import payload_of
 from reflect.projections.projection import all_projections
-from reflect.workers import adding, curation, note_files
-from reflect.workers.indexing import reindex
+from reflect.workers.history.replay import replay
+from reflect.workers.history.verify import verify
 from reflect.workers.memory import open_memory
-from reflect.workers.replay import replay
-from reflect.workers.verify import verify
+from reflect.workers.notes import adding, curation, note_files
+from reflect.workers.notes.indexing import reindex
 from tests.support.user import files_under
 
 

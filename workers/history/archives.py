@@ -22,8 +22,8 @@ from reflect.events.envelope import Event
 from reflect.events.types.notes import NoteRemoved
 from reflect.files import write_atomic
 from reflect.notes import layout
+from reflect.workers.history.merging import merge
 from reflect.workers.memory import Memory
-from reflect.workers.merging import merge
 from reflect.workers.upgrade.database import import_knowledge
 from reflect.workers.upgrade.other_kbs import copy_notes
 

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 from reflect.clock import parse_time, parse_when
 from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
+from reflect.workers.history.replay import position_at
 from reflect.workers.memory import Memory
-from reflect.workers.replay import position_at
 
 
 @contextmanager

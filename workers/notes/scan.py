@@ -17,7 +17,7 @@ from reflect.notes.checks import complaints, sidecar_fault
 from reflect.notes.note import Note, read_note
 from reflect.projections.catalog import Catalog
 from reflect.text import counted
-from reflect.workers.revisions import next_revision
+from reflect.workers.notes.revisions import next_revision
 
 # What a missing file means: `ask` takes it as deleted, unless that looks like an accident.
 Missing = Literal["ask", "deleted", "restore"]

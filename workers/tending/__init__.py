@@ -1,0 +1,1 @@
+"""Keep the memory worth trusting: review, undo, expiry, synthesis and provenance."""
