@@ -37,10 +37,17 @@ def sighting(key: str, hash: str, status: os.stat_result) -> Seen:
 class FileLedger:
     def __init__(self, db: sqlite3.Connection, kb: str) -> None:
         self.db, self.kb = db, kb
+        self._rows: dict[str, Seen] | None = None
+
+    def reload(self) -> None:
+        """Call on taking the knowledge base's lock: until then, others may have written."""
+        self._rows = None
 
     def all(self) -> dict[str, Seen]:
         query = "SELECT path, key, hash, pending, stamp, settled FROM reflect_files WHERE kb = ?"
-        return {row[0]: Seen._make(row[1:]) for row in self.db.execute(query, [self.kb])}
+        if self._rows is None:
+            self._rows = {row[0]: Seen._make(row[1:]) for row in self.db.execute(query, [self.kb])}
+        return dict(self._rows)
 
     def update(self, changes: Mapping[str, Seen | None]) -> None:
         """Record sightings; None forgets a path."""
@@ -55,6 +62,8 @@ class FileLedger:
                 "DELETE FROM reflect_files WHERE kb = ? AND path = ?",
                 [(self.kb, path) for path, seen in changes.items() if not seen],
             )
+        if self._rows is not None:
+            self._rows = {path: seen for path, seen in (self._rows | dict(changes)).items() if seen}
 
     def matches(self, notes: Iterable[os.stat_result]) -> bool:
         """Whether the notes in `documents/` look as they last did, without reading any."""

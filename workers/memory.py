@@ -150,6 +150,7 @@ class Memory:
     def _lock(self) -> Iterator[None]:
         with locked(self.home.lock(self.home.kb_views.stem)):
             self._editing = True
+            self.ledger.reload()
             try:
                 yield
             finally:
