@@ -10,7 +10,7 @@ demo: $(INSTALLED)
 	$(BIN)/reflect demo
 
 test: $(INSTALLED)
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 # mypy and import-linter do not follow the package-dir mapping, so they get the installed layout.
 lint: $(INSTALLED)

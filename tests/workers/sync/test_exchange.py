@@ -195,6 +195,7 @@ def test_status_counts_what_waits_and_sends_nothing(laptop, desktop):
 
 def test_the_job_syncs(laptop, desktop):
     laptop.write_note("one", "One")
+    laptop.run("schedule", "tick", "reindex")  # the job before it finds hand edits
     with open_memory(laptop.home) as memory:
         assert run.job(memory) == "Pulled 0 events, pushed 1."
     assert sync(desktop)["pulled"] == 1

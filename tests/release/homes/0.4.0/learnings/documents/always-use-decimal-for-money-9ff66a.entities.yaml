@@ -1,5 +1,5 @@
 document_id: "Always use Decimal for money."
-extracted_at: "2026-12-25T13:21:43Z"
+extracted_at: "2026-12-25T13:42:28Z"
 entities:
   - name: "Always use Decimal for money."
     type: "concept"

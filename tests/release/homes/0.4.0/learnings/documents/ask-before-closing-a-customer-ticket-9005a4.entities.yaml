@@ -1,5 +1,5 @@
 document_id: "Ask before closing a customer ticket"
-extracted_at: "2026-12-25T13:21:42Z"
+extracted_at: "2026-12-25T13:42:28Z"
 entities:
   - name: "Ask before closing a customer ticket"
     type: "concept"

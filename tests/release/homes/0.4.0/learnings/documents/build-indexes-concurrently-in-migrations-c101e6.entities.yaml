@@ -1,5 +1,5 @@
 document_id: "Build indexes concurrently in migrations"
-extracted_at: "2026-12-21T03:45:40.336009Z"
+extracted_at: "2026-12-21T04:06:25.037224Z"
 entities:
   - name: "postgres"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Copy the lockfile before the source in a Dockerfile"
-extracted_at: "2026-07-23T13:21:40.336009Z"
+extracted_at: "2026-07-23T13:42:25.037224Z"
 entities:
   - name: "docker"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Dates in reports are ISO"
-extracted_at: "2026-12-25T13:21:42Z"
+extracted_at: "2026-12-25T13:42:28Z"
 entities:
   - name: "Dates in reports are ISO"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "The staging passphrase is <erased>"
-extracted_at: "2026-12-25T13:21:41Z"
+extracted_at: "2026-12-25T13:42:26Z"
 entities:
   - name: "The staging passphrase is <erased>"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Install packages with npm"
-extracted_at: "2025-11-20T13:21:40.336009Z"
+extracted_at: "2025-11-20T13:42:25.037224Z"
 entities:
   - name: "node"
     type: "concept"

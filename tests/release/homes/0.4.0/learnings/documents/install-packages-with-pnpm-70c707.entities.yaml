@@ -1,5 +1,5 @@
 document_id: "Install packages with pnpm"
-extracted_at: "2026-12-23T10:57:40.336009Z"
+extracted_at: "2026-12-23T11:18:25.037224Z"
 entities:
   - name: "pnpm"
     type: "concept"

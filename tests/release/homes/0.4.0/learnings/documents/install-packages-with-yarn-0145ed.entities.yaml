@@ -1,5 +1,5 @@
 document_id: "Install packages with yarn"
-extracted_at: "2026-07-28T13:21:40.336009Z"
+extracted_at: "2026-07-28T13:42:25.037224Z"
 entities:
   - name: "node"
     type: "concept"

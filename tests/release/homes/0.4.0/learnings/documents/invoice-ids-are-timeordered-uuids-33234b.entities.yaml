@@ -1,5 +1,5 @@
 document_id: "Invoice ids are time-ordered UUIDs"
-extracted_at: "2026-08-27T13:21:40.336009Z"
+extracted_at: "2026-08-27T13:42:25.037224Z"
 entities:
   - name: "invoices"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Key the CI cache on the lockfile"
-extracted_at: "2026-11-14T13:21:40.336009Z"
+extracted_at: "2026-11-14T13:42:25.037224Z"
 entities:
   - name: "ci"
     type: "concept"

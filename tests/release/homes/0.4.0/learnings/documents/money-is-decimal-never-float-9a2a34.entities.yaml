@@ -1,5 +1,5 @@
 document_id: "Money is Decimal, never float"
-extracted_at: "2026-12-25T08:33:40.336009Z"
+extracted_at: "2026-12-25T08:54:25.037224Z"
 entities:
   - name: "decimal"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Quote a source beside every figure"
-extracted_at: "2026-12-25T13:21:42Z"
+extracted_at: "2026-12-25T13:42:28Z"
 entities:
   - name: "Quote a source beside every figure"
     type: "concept"

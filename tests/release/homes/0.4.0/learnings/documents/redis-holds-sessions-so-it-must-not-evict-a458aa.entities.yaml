@@ -1,5 +1,5 @@
 document_id: "Redis holds sessions, so it must not evict"
-extracted_at: "2026-09-28T13:21:40.336009Z"
+extracted_at: "2026-09-28T13:42:25.037224Z"
 entities:
   - name: "redis"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Café"
-extracted_at: "2026-12-25T13:21:43Z"
+extracted_at: "2026-12-25T13:42:28Z"
 entities:
   - name: "Café"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Store times in UTC"
-extracted_at: "2026-11-29T13:21:40.336009Z"
+extracted_at: "2026-11-29T13:42:25.037224Z"
 entities:
   - name: "time zones"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Use the staging bucket for dry runs"
-extracted_at: "2026-12-25T13:21:42Z"
+extracted_at: "2026-12-25T13:42:28Z"
 entities:
   - name: "Use the staging bucket for dry runs"
     type: "concept"

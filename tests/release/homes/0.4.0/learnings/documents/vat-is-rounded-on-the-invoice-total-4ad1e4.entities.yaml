@@ -1,5 +1,5 @@
 document_id: "VAT is rounded on the invoice total"
-extracted_at: "2026-12-16T13:21:40.336009Z"
+extracted_at: "2026-12-16T13:42:25.037224Z"
 entities:
   - name: "vat"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Webhook handlers need an idempotency key"
-extracted_at: "2026-12-24T06:09:40.336009Z"
+extracted_at: "2026-12-24T06:30:25.037224Z"
 entities:
   - name: "webhooks"
     type: "concept"
