@@ -1,17 +1,97 @@
-"""Read what is left of a damaged log."""
+"""Make a new log from what is left of a damaged or lost one, and from its backups."""
 
+import heapq
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
+from reflect import clock
+from reflect.events.backups import backups, is_lost
+from reflect.events.database import delete_database, is_sound, transaction
 from reflect.events.envelope import Event
 from reflect.events.log import Log
+from reflect.files import locked, private_folder
+from reflect.home import Home
+from reflect.text import counted
 
 _GIVE_UP_AFTER = 200_000  # unreadable positions in a row, where the last one is unknown
 
 
-def readable_events(log: Log) -> Iterator[Event]:
+def news_key(kb: str) -> str:
+    """The log's note of what happened, which stays until that knowledge base has been opened."""
+    return f"salvaged:{kb}"
+
+
+def salvage(home: Home) -> bool:
+    """Replace the log if it is damaged or lost, and return whether it was.
+
+    The new one is built apart, so a crash at any point leaves the old one in place.
+    """
+    with locked(home.lock("salvage")):
+        if not (lost := is_lost(home)) and is_sound(home.log):
+            return False
+        when = clock.stamp(clock.now()).replace(":", "")
+        aside = home.log.parent / "damaged" / f"{when}.db"
+        fresh = home.log.with_name(f"{home.log.name}.salvaged")
+        delete_database(fresh)
+        with Log.open(fresh) as log, transaction(log.db):
+            _fill(log, [home.log, *backups(home)])
+            fate = "was missing or empty" if lost else f"was damaged and is kept as {aside}"
+            news = (
+                f"the event log {fate}; {counted(log.head(), 'event')} could be salvaged or taken "
+                "from backups, and the markdown supplies any other note"
+            )
+            for kb in {*log.kbs().values(), log.register_kb(home.kb)}:
+                log.set_meta(news_key(kb), news)
+        _set_aside(home.log, aside)
+        fresh.replace(home.log)
+        return True
+
+
+def _set_aside(log: Path, aside: Path) -> None:
+    """The log itself is linked, so that its name is never free for a hook to start another."""
+    for suffix, keep in (("", os.link), ("-wal", os.rename), ("-shm", os.rename)):
+        if (part := Path(f"{log}{suffix}")).exists():
+            private_folder(aside.parent)
+            keep(part, f"{aside}{suffix}")
+
+
+def _fill(log: Log, paths: list[Path]) -> None:
+    """The new log keeps an origin of its own: the old series may have lost its last numbers."""
+    with ExitStack() as stack:
+        sources = [stack.enter_context(source) for source in filter(None, map(_open, paths))]
+        for source in sources:
+            _copy_tables(source.db, log.db)
+        for event in heapq.merge(*map(_readable_events, sources), key=lambda e: e.position):
+            with suppress(sqlite3.IntegrityError):
+                log.merge([event])
+
+
+def _open(path: Path) -> Log | None:
+    try:
+        if log := Log.open_to_read(path):
+            log.db.text_factory = lambda data: data.decode(errors="replace")
+    except sqlite3.DatabaseError:
+        return None
+    return log
+
+
+def _copy_tables(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+    """The ids of knowledge bases, and the tables of reflect-kb 0.3, which share the file."""
+    kbs = _readable_rows(source, "reflect_kbs")
+    target.executemany("INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?, ?)", kbs)
+    for kind, name, _, _, sql in _readable_rows(source, "sqlite_master"):
+        if kind == "table" and not name.startswith(("reflect_", "sqlite_")):
+            with suppress(sqlite3.DatabaseError):  # a newer source has supplied it
+                target.execute(sql)
+                for row in _readable_rows(source, name):
+                    target.execute(f'INSERT INTO "{name}" VALUES ({",".join("?" * len(row))})', row)
+
+
+def _readable_events(log: Log) -> Iterator[Event]:
     """Every event that SQLite can still reach, stepping over the pages that it cannot."""
     position, failures, end = 0, 0, None
     with suppress(sqlite3.DatabaseError):
@@ -36,7 +116,7 @@ def _is_whole(event: Event) -> bool:
     return typed and "unreadable" not in event.data
 
 
-def readable_rows(db: sqlite3.Connection, table: str) -> list[Any]:
+def _readable_rows(db: sqlite3.Connection, table: str) -> list[Any]:
     """The rows of a small table, up to any damage."""
     rows = []
     with suppress(sqlite3.DatabaseError):

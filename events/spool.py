@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reflect.errors import ReflectError
+from reflect.events.backups import is_lost
 from reflect.events.envelope import Draft
 from reflect.events.log import Log
 from reflect.files import private_folder, read_if_present, write_atomic
@@ -17,14 +18,15 @@ _HURRIED_FILES = 20
 
 def append_or_spool(home: Home, drafts: Sequence[Draft]) -> None:
     """Never raises. With no room for a spool file either, the events are dropped."""
-    try:
-        with Log.open(home.log, hurried=True) as log:
-            fold(home, log, _HURRIED_FILES)
-            log.append(drafts)
-    except (sqlite3.Error, OSError, ReflectError):
-        with suppress(OSError):
-            name = f"{drafts[0].at.replace(':', '')}-{drafts[0].id}.json"
-            write_atomic(private_folder(home.spool) / name, json.dumps(drafts).encode(), mode=0o600)
+    with suppress(sqlite3.Error, OSError, ReflectError):
+        if not is_lost(home):  # a new log would hide that there is one to restore
+            with Log.open(home.log, hurried=True) as log:
+                fold(home, log, _HURRIED_FILES)
+                log.append(drafts)
+            return
+    with suppress(OSError):
+        name = f"{drafts[0].at.replace(':', '')}-{drafts[0].id}.json"
+        write_atomic(private_folder(home.spool) / name, json.dumps(drafts).encode(), mode=0o600)
 
 
 def waiting(home: Home) -> list[Path]:

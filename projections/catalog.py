@@ -94,9 +94,10 @@ class Catalog:
 
     def where(self, condition: str, values: Sequence[object] = ()) -> list[StoredNote]:
         """Notes that meet an SQL condition, which may end with an order and a limit."""
+        rows = self.db.execute(f"SELECT * FROM notes WHERE {condition}", values)
         return [
-            StoredNote._make((*row[:16], json.loads(row[16]), json.loads(row[17]), *row[18:]))
-            for row in self.db.execute(f"SELECT * FROM notes WHERE {condition}", values)
+            StoredNote._make((*first, json.loads(tags), json.loads(files), created, has_sidecar))
+            for *first, tags, files, created, has_sidecar in rows
         ]
 
     def in_place(self, place: str = "documents") -> list[StoredNote]:

@@ -1,6 +1,7 @@
 """The current state of every note, and the files that should hold it."""
 
 import json
+from abc import abstractmethod
 
 from reflect.clock import stamp
 from reflect.events.envelope import Event
@@ -124,5 +125,5 @@ class NoteFollower(Projection):
         for table in self.tables:
             self.db.execute(f"DELETE FROM {table} WHERE note = ?", [number])
 
-    def index(self, stored: StoredNote) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def index(self, stored: StoredNote) -> None: ...

@@ -1,7 +1,7 @@
 """One disposable SQLite file of read models, and bringing it up to date with the log."""
 
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -14,6 +14,9 @@ from reflect.events.payload import payload_of
 from reflect.projections.catalog import RELEASE
 from reflect.projections.projection import Projection, Scope, all_projections
 from reflect.text import one_line
+
+Progress = Callable[[int, int], None]  # the position reached, and the last
+_Due = tuple[Event, list[Projection]]  # with the projections that have yet to see it
 
 _BATCH = 500
 _SCHEMA = """
@@ -50,15 +53,20 @@ class Views:
         self.db.close()
 
     def catch_up(
-        self, log: Log, *, rebuild: Collection[str] = (), until: int | None = None
+        self,
+        log: Log,
+        *,
+        rebuild: Collection[str] = (),
+        until: int | None = None,
+        progress: Progress = lambda *_: None,
     ) -> list[Parked]:
         """Apply new events in one transaction; return those that had to be parked."""
         try:
-            return self._catch_up(log, rebuild, until)
+            return self._catch_up(log, rebuild, until, progress)
         except sqlite3.DatabaseError as error:
             self.close()
             self._start_again_after(error)
-            return self._catch_up(log, rebuild, until)
+            return self._catch_up(log, rebuild, until, progress)
 
     def parked(self) -> list[Parked]:
         return [Parked(*row) for row in self.db.execute("SELECT * FROM parked")]
@@ -82,7 +90,9 @@ class Views:
         delete_database(self.path)
         self._open()
 
-    def _catch_up(self, log: Log, rebuild: Collection[str], until: int | None) -> list[Parked]:
+    def _catch_up(
+        self, log: Log, rebuild: Collection[str], until: int | None, progress: Progress
+    ) -> list[Parked]:
         checked = self.db.execute("PRAGMA user_version").fetchone() == (RELEASE,)
         if checked and set(self._positions(log, rebuild).values()) <= {log.head()}:
             return []
@@ -94,7 +104,7 @@ class Views:
                 if known[projection.name] is None:
                     self._reset(projection)
             starts = {p: known[p.name] or 0 for p in self.projections}
-            parked = self._fold(self._work(log, starts, head))
+            parked = self._fold(self._work(log, starts, head), head, progress)
             self.db.executemany(
                 "UPDATE checkpoints SET position = ?, event = ? WHERE name = ?",
                 [(head, log.id_at(head), name) for name in known],
@@ -127,10 +137,7 @@ class Views:
         row = [projection.name, projection.version]
         self.db.execute("REPLACE INTO checkpoints VALUES (?, ?, 0, '', 1)", row)
 
-    def _work(
-        self, log: Log, starts: dict[Projection, int], head: int
-    ) -> Iterator[tuple[Event, list[Projection]]]:
-        """Each new event, with the projections that have yet to see it."""
+    def _work(self, log: Log, starts: dict[Projection, int], head: int) -> Iterator[_Due]:
         types = {glob for projection in starts for glob in projection.follows}
         followers: dict[str, list[Projection]] = {}
         for event in log.read(*types, after=min(starts.values()), until=head, kb=self.kb):
@@ -141,7 +148,7 @@ class Views:
             if due := [p for p in followers[event.type] if starts[p] < event.position]:
                 yield event, due
 
-    def _fold(self, work: Iterator[tuple[Event, list[Projection]]]) -> list[Parked]:
+    def _fold(self, work: Iterator[_Due], head: int, progress: Progress) -> list[Parked]:
         parked: list[Parked] = []
         touched: set[str] = set()
         while batch := list(islice(work, _BATCH)):
@@ -154,13 +161,16 @@ class Views:
                     for projection in due
                     if (reason := self._attempt([(event, [projection])]))
                 ]
+            if len(batch) == _BATCH:
+                progress(batch[-1][0].position, head)
+        progress(head, head)
         self.db.executemany("REPLACE INTO parked VALUES (?, ?, ?)", parked)
         self.db.executemany(
             "UPDATE checkpoints SET unwritten = 1 WHERE name = ?", [[name] for name in touched]
         )
         return parked
 
-    def _attempt(self, batch: list[tuple[Event, list[Projection]]]) -> str:
+    def _attempt(self, batch: list[_Due]) -> str:
         """Apply all or nothing. Returns what went wrong, or ""."""
         try:
             with transaction(self.db):

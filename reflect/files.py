@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from reflect.errors import Busy
 
@@ -12,6 +13,12 @@ TEMPORARY = ".reflect-tmp-"
 
 
 def write_atomic(path: Path, data: bytes, *, mode: int = 0o666, durable: bool = True) -> None:
+    with replacing(path, mode=mode, durable=durable) as out:
+        out.write(data)
+
+
+@contextmanager
+def replacing(path: Path, *, mode: int = 0o666, durable: bool = True) -> Iterator[BinaryIO]:
     """Replace a file whole or not at all, through any symlink, keeping its permissions."""
     target = Path(os.path.realpath(path))
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -20,7 +27,7 @@ def write_atomic(path: Path, data: bytes, *, mode: int = 0o666, durable: bool = 
         with os.fdopen(os.open(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as out:
             if target.exists():
                 os.fchmod(out.fileno(), target.stat().st_mode & 0o777)
-            out.write(data)
+            yield out
             out.flush()
             if durable:
                 os.fsync(out.fileno())

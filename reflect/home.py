@@ -69,6 +69,10 @@ class Home:
         return self.state / "spool"
 
     @property
+    def backups(self) -> Path:
+        return self.state / "backups"
+
+    @property
     def state_views(self) -> Path:
         return self.state / "views" / "state.db"
 

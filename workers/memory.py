@@ -4,16 +4,19 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from reflect import clock as clocks
 from reflect.events import spool
+from reflect.events.backups import is_lost
 from reflect.events.database import transaction
 from reflect.events.envelope import Draft, Event
-from reflect.events.file_ledger import FileLedger
+from reflect.events.file_ledger import FileLedger, Seen
 from reflect.events.log import Log
 from reflect.events.payload import Payload
+from reflect.events.salvage import news_key, salvage
 from reflect.events.types.errors import ErrorRaised
 from reflect.files import locked
 from reflect.home import Home
@@ -30,6 +33,7 @@ from reflect.workers.upgrade.due import shared_files
 from reflect.workers.upgrade.run import keep_up
 
 Warn = Callable[[str], None]
+Progress = Callable[[str, int, int], None]  # what is under way, how much is done, and of how much
 
 _MOST_WARNINGS = 10
 
@@ -41,16 +45,15 @@ class Memory:
     """
 
     def __init__(
-        self, home: Home, log: Log, clock: clocks.Clock, warn: Warn, tell: Warn | None = None
+        self, home: Home, log: Log, clock: clocks.Clock, warn: Warn, tell: Warn, progress: Progress
     ) -> None:
-        self.home, self.log, self.clock, self.warn = home, log, clock, warn
-        self.tell = tell or warn  # news that is no fault
+        self.home, self.log, self.clock = home, log, clock
+        self.warn, self.tell, self.progress = warn, tell, progress
         self.kb = log.register_kb(home.kb)
         self.ledger = FileLedger(log.db, self.kb)
         self.kb_views = Views(home.kb_views, "kb", self.kb)
         self.state_views = Views(home.state_views, "state")
         self.scanned: Counter[str] = Counter()  # the events that scans have found, by type
-        self.guess: Guess | None = None  # set by reindex, to give new notes a sidecar when found
         self._editing = False
 
     def close(self) -> None:
@@ -101,14 +104,15 @@ class Memory:
 
     def catch_up(self, rebuild: Collection[str] = ()) -> None:
         spool.fold(self.home, self.log)
+        progress = partial(self.progress, "Replaying events")
         for views in (self.kb_views, self.state_views):
-            for name, event, reason in views.catch_up(self.log, rebuild=rebuild):
+            for name, event, reason in views.catch_up(self.log, rebuild=rebuild, progress=progress):
                 self.warn(message := f"{name} set event {event} aside: {reason}")
                 if not rebuild:
                     self.report("projection", "event_parked", message, "warn")
 
     @contextmanager
-    def editing(self, missing: Missing = "ask") -> Iterator[None]:
+    def editing(self, missing: Missing = "ask", guess: Guess | None = None) -> Iterator[None]:
         """Lock the notes and record people's changes; afterwards, write ours. It nests.
 
         Others wait meanwhile, so never call a model or the network inside.
@@ -118,10 +122,10 @@ class Memory:
             return
         with self._lock():
             self.catch_up()
-            self._scan(missing)
+            self._scan(missing, guess)
             yield
             if write_notes(self.home.kb, self.notes, self.ledger):
-                self._scan(missing)
+                self._scan(missing, guess)
                 for path in write_notes(self.home.kb, self.notes, self.ledger):
                     self.warn(f"{self.home.kb / path} was changed by something else; left alone")
 
@@ -138,6 +142,20 @@ class Memory:
             write_notes(self.home.kb, self.notes, self.ledger)
             self.publish(everything=True)
             yield
+
+    def follow_a_salvage(self) -> None:
+        """Take in the notes that a salvaged log lacks, and say what happened."""
+        if not (news := self.log.meta(news_key(self.kb))):
+            return
+        with self._lock():
+            self.catch_up()
+            # Assume that the files were as this log has them, so that a later move shows as one.
+            wanted = self.notes.wanted_files()
+            self.ledger.update({path: Seen(key, hash) for path, (key, hash) in wanted.items()})
+        self.refresh("restore")
+        self.report("recovery", "log_damaged", news)
+        self.log.set_meta(news_key(self.kb), "")
+        self.warn(news)
 
     def publish(self, *, everything: bool = False) -> None:
         state_files.take_in(self, shared_files(self.home))
@@ -156,10 +174,10 @@ class Memory:
             finally:
                 self._editing = False
 
-    def _scan(self, missing: Missing) -> None:
+    def _scan(self, missing: Missing, guess: Guess | None) -> None:
         warnings = []
-        scan = Scan(self.home.kb, self.notes, self.ledger.all(), missing, self.guess)
-        for found in scan.batches():
+        scan = Scan(self.home.kb, self.notes, self.ledger.all(), missing, guess)
+        for found in scan.batches(partial(self.progress, "Reading notes")):
             if found.events or found.seen:
                 with transaction(self.log.db):
                     self.log.append([self.draft(payload) for payload in found.events])
@@ -182,18 +200,24 @@ def open_memory(
     clock: clocks.Clock = clocks.now,
     warn: Warn = lambda _: None,
     tell: Warn | None = None,
+    progress: Progress = lambda *_: None,
 ) -> Iterator[Memory]:
     """Open for writing, caught up with the log and with whatever reflect-kb 0.3 has written.
 
-    Projected files are written on the way out.
+    Projected files are written on the way out. `tell` takes news that is no fault, if not `warn`.
     """
     for path in (home.state, home.log):
         _keep_private(path)
+    if is_lost(home):
+        salvage(home)
     with ExitStack() as stack:
         log = stack.enter_context(Log.open(home.log))
-        memory = stack.enter_context(closing(Memory(home, log, clock, warn, tell)))
+        memory = stack.enter_context(
+            closing(Memory(home, log, clock, warn, tell or warn, progress))
+        )
         opened_at = log.head()
         memory.catch_up()
+        memory.follow_a_salvage()
         keep_up(memory)
         yield memory
         memory.publish()

@@ -68,12 +68,10 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except sqlite3.DatabaseError as error:
-            from reflect.daemon import client
             from reflect.workers.history.recovery import repair
 
             if not is_corrupt(error) or not repair(ctx.obj, warn):
                 raise
-            client.stop(ctx.obj)  # it has the damaged files open
         if "-" in ctx.meta[_ARGUMENTS]:
             raise ReflectError("the damage is repaired; run the command again")
         self.parse_args(ctx, ctx.meta[_ARGUMENTS])

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reflect import clock
-from reflect.cli.output import progress_bar, tell, warn
+from reflect.cli.output import tell, warn
+from reflect.cli.progress import Bars
 from reflect.home import Home
 from reflect.projections.catalog import Catalog, StoredNote, reading
 from reflect.secrets import mask
@@ -14,28 +16,36 @@ from reflect.workers.notes.freshness import freshen
 if TYPE_CHECKING:
     from reflect.workers.memory import Memory
 
+_PATIENCE = 2  # seconds of work before its progress is shown
+
 
 @contextmanager
 def writable(home: Home) -> Iterator["Memory"]:
     from reflect.workers.memory import open_memory  # readers should not pay for pydantic
 
-    with open_memory(home, warn=warn, tell=tell) as memory:
+    with Bars(_PATIENCE) as bars, open_memory(home, warn=warn, tell=tell, progress=bars) as memory:
         yield memory
 
 
 @contextmanager
 def readable(home: Home) -> Iterator[Catalog]:
-    freshen(home, warn, tell)
+    catch_up(home)
     with reading(home) as notes:
         yield notes
+
+
+def catch_up(home: Home) -> None:
+    """Take in hand edits before reading."""
+    with Bars(_PATIENCE) as bars:
+        freshen(home, warn, tell, bars)
 
 
 def embed(home: Home, *, fetch: bool = False) -> None:
     """Give new passages their vectors. Only a command that may fetch explains a missing model."""
     from reflect.workers.notes.embedding import embed_missing
 
-    with progress_bar("Embedding") as progress:
-        obstacle = embed_missing(home, fetch=fetch, progress=progress)
+    with Bars() as bars:
+        obstacle = embed_missing(home, fetch=fetch, progress=partial(bars, "Embedding"))
     if obstacle and fetch:
         warn(obstacle)
 

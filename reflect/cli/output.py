@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import click
@@ -53,26 +53,12 @@ def say_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: s
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Yields `update(done, total)`. Draws nothing until then; off a terminal, a line a tenth."""
-    with ExitStack() as stack:
-        bars: list[Any] = []
-        tenths: set[int] = set()
+    from functools import partial
 
-        def update(done: int, total: int) -> None:
-            if not sys.stderr.isatty():
-                if done < total and (tenth := 10 * done // total) not in tenths:
-                    tenths.add(tenth)
-                    tell(f"{label}: {done:,} of {total:,}")
-                return
-            if not bars:
-                from rich.console import Console
-                from rich.progress import Progress
+    from reflect.cli.progress import Bars
 
-                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-                bars.extend((bar, bar.add_task(label)))
-            bars[0].update(bars[1], completed=done, total=total)
-
-        yield update
+    with Bars() as bars:
+        yield partial(bars, label)
 
 
 def format_option(*choices: str, short: bool = True) -> Callable[[Command], Command]:

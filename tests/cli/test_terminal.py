@@ -1,4 +1,4 @@
-"""Manners: pipes, Ctrl-C, colour and completion."""
+"""Manners: pipes, Ctrl-C, colour, progress and completion."""
 
 import os
 import pty
@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from reflect.cli import opening
 from tests.support.places import REFLECT
 
 
@@ -49,3 +50,12 @@ def test_the_shell_completes_commands_and_notes(user, typed, offered):
     shell = {"_REFLECT_COMPLETE": "bash_complete", "COMP_WORDS": typed}
     shell["COMP_CWORD"] = str(typed.count(" "))
     assert user.spawn(env=os.environ | shell).stdout.startswith(f"plain,{offered}")
+
+
+def test_long_work_shows_its_progress_on_stderr(user, monkeypatch):
+    monkeypatch.setattr(opening, "_PATIENCE", 0)
+    assert user.run("remember", "Use pnpm").stderr == ""
+    for number in range(510):
+        user.write_note(f"note-{number}", "Text")
+    assert "Reading notes: 256 of 511" in user.run("list").stderr
+    assert "Replaying events: 500 of 511" in user.run("replay", "notes").stderr

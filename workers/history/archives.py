@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from datetime import datetime
-from io import BytesIO
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -20,7 +19,7 @@ from reflect.errors import BadInput, Conflict
 from reflect.events.database import connect_to_read
 from reflect.events.envelope import Event
 from reflect.events.types.notes import NoteRemoved
-from reflect.files import write_atomic
+from reflect.files import replacing, write_atomic
 from reflect.notes import layout
 from reflect.workers.history.merging import merge
 from reflect.workers.memory import Memory
@@ -39,16 +38,20 @@ def export(memory: Memory, path: Path, *, force: bool = False) -> int:
     """Write the archive, compressed unless it is named `.jsonl`; return the number of events."""
     if path.exists() and path.stat().st_size and not force and _header(path) is None:
         raise Conflict(f"{path} exists and is not an archive; --force replaces it")
+    if not path.parent.is_dir():
+        raise BadInput(f"there is no folder {path.parent}")
     memory.refresh()
-    head, buffer = memory.log.head(), BytesIO()
+    head = memory.log.head()
     count = "SELECT count(*) FROM reflect_log WHERE kb = ? AND position <= ?"
     events: int = memory.log.db.execute(count, [memory.kb, head]).fetchone()[0]
     plain = path.suffix == ".jsonl"
-    with nullcontext(buffer) if plain else gzip.GzipFile("", "wb", 6, buffer, mtime=0) as file:
+    with (
+        replacing(path, mode=0o600) as out,
+        nullcontext(out) if plain else gzip.GzipFile("", "wb", 6, out, mtime=0) as file,
+    ):
         file.write(_line({"format": FORMAT, "version": VERSION, "events": events}))
         for event in memory.log.read(kb=memory.kb, until=head):
             file.write(_line(event._asdict()))
-    write_atomic(path, buffer.getvalue(), mode=0o600)
     return events
 
 

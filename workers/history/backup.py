@@ -6,22 +6,17 @@ from pathlib import Path
 
 from reflect.clock import stamp
 from reflect.errors import ReflectError
+from reflect.events.backups import backups as backups
 from reflect.events.database import connect, delete_database, is_sound
 from reflect.files import locked, private_folder
-from reflect.home import Home
 from reflect.settings import core
 from reflect.workers.memory import Memory
-
-
-def backups(home: Home) -> list[Path]:
-    """Newest first."""
-    return sorted((home.state / "backups").glob("log-*.db"), reverse=True)
 
 
 def back_up(memory: Memory) -> Path:
     """A copy that fails its check replaces no good one."""
     home = memory.home
-    folder = private_folder(home.state / "backups")
+    folder = private_folder(home.backups)
     partial = folder / "partial.db"
     with locked(home.lock("backup")):
         delete_database(partial)

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 from reflect.clock import parse_when, stamp
 from reflect.errors import BadInput, Conflict
-from reflect.events.log import Log
 from reflect.files import write_atomic
 from reflect.home import Home
 from reflect.projections.catalog import Catalog
@@ -49,13 +49,14 @@ def home_in(home: Home, folder: Path) -> Home:
 
 
 @contextmanager
-def rebuilt(log: Log, kb: str, target: Home, until: int) -> Iterator[tuple[Views, Views]]:
+def rebuilt(memory: Memory, target: Home, until: int) -> Iterator[tuple[Views, Views]]:
     """Fresh read models of a knowledge base and of the state folder, under `target`."""
     with ExitStack() as stack:
-        kb_views = stack.enter_context(closing(Views(target.kb_views, "kb", kb)))
+        kb_views = stack.enter_context(closing(Views(target.kb_views, "kb", memory.kb)))
         state_views = stack.enter_context(closing(Views(target.state_views, "state")))
+        progress = partial(memory.progress, "Replaying events")
         for views in (kb_views, state_views):
-            views.catch_up(log, until=until)
+            views.catch_up(memory.log, until=until, progress=progress)
         yield kb_views, state_views
 
 
@@ -63,7 +64,7 @@ def replay_into(memory: Memory, folder: Path, until: int) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise Conflict(f"{folder} is not an empty folder")
     target = home_in(memory.home, folder)
-    with rebuilt(memory.log, memory.kb, target, until) as both:
+    with rebuilt(memory, target, until) as both:
         notes = Catalog(both[0].db)
         for path, (key, _) in notes.wanted_files().items():
             write_atomic(target.kb / path, notes.heads(key)[0].files[path], durable=False)

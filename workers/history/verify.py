@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,7 +30,7 @@ def verify(memory: Memory) -> list[str]:
     problems = list(_check_log(memory.log))
     with memory.settled(), TemporaryDirectory(dir=memory.home.state) as folder:
         target = home_in(memory.home, Path(folder))
-        with rebuilt(memory.log, memory.kb, target, 0) as fresh:
+        with rebuilt(memory, target, 0) as fresh:
             for live, replayed in zip((memory.kb_views, memory.state_views), fresh, strict=True):
                 problems += _compare(memory, live, replayed)
             problems += _check_notes(memory.home, Catalog(fresh[0].db))
@@ -68,7 +69,8 @@ def _compare(memory: Memory, live: Views, fresh: Views) -> Iterator[str]:
                 if projection.name not in lagging
                 for path in projection.files(home)
             }
-        fresh.catch_up(memory.log, until=max(position for _, position, _ in rows))
+        until = max(position for _, position, _ in rows)
+        fresh.catch_up(memory.log, until=until, progress=partial(memory.progress, "Verifying"))
         for projection in fresh.projections:
             for table in projection.tables:
                 if _fingerprint(pinned, table) != _fingerprint(fresh.db, table):

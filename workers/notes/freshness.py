@@ -2,11 +2,11 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
 from contextlib import closing
+from typing import TYPE_CHECKING
 
 from reflect.errors import ReflectError
-from reflect.events.database import connect_to_read
+from reflect.events.database import connect_to_read, is_corrupt
 from reflect.events.file_ledger import FileLedger
 from reflect.events.log import Log
 from reflect.home import Home
@@ -15,7 +15,8 @@ from reflect.projections.catalog import RELEASE
 from reflect.workers.notes.embedding import FEW_PASSAGES, embed_in_background, embed_missing
 from reflect.workers.upgrade.due import is_due
 
-Tell = Callable[[str], None]
+if TYPE_CHECKING:
+    from reflect.workers.memory import Progress, Warn
 
 
 def is_fresh(home: Home) -> bool:
@@ -66,18 +67,29 @@ def _is_projected(home: Home, log: Log, kb: str) -> bool:
     return log.id_at(position) == event and log.last("note.*", after=position, kb=kb) is None
 
 
-def freshen(home: Home, warn: Tell, tell: Tell | None = None) -> None:
+def freshen(
+    home: Home, warn: "Warn", tell: "Warn | None" = None, progress: "Progress" = lambda *_: None
+) -> None:
     """Take in hand edits and unapplied events. Where that fails, readers get the last state."""
     if home.state.exists() and not os.access(home.state, os.W_OK):
         return
     if is_fresh(home):
         embed_in_background(home)
         return
+    try:
+        _catch_up(home, warn, tell, progress)
+    except (ReflectError, OSError, sqlite3.Error) as error:
+        warn(f"answering from the last index: {error}")
+
+
+def _catch_up(home: Home, warn: "Warn", tell: "Warn | None", progress: "Progress") -> None:
+    from reflect.workers.history.recovery import repair
     from reflect.workers.memory import open_memory
 
     try:
-        with open_memory(home, warn=warn, tell=tell) as memory:
+        with open_memory(home, warn=warn, tell=tell, progress=progress) as memory:
             memory.refresh()
-        embed_missing(home, most=FEW_PASSAGES)
-    except (ReflectError, OSError, sqlite3.Error) as error:
-        warn(f"answering from the last index: {error}")
+    except sqlite3.DatabaseError as error:
+        if not (is_corrupt(error) and repair(home, warn)):
+            raise
+    embed_missing(home, most=FEW_PASSAGES)

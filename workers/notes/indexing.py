@@ -88,8 +88,7 @@ def _generate(memory: Memory, notes: list[StoredNote]) -> Iterator[Generated]:
 
 def reindex(memory: Memory, *, force: bool = False, missing: Missing = "ask") -> int:
     """Everything but the vectors; returns the number of notes."""
-    memory.guess = partial(guessed_sidecar, memory)
-    with memory.editing(missing):
+    with memory.editing(missing, partial(guessed_sidecar, memory)):
         if force:
             memory.catch_up(rebuild=("search", "graph"))
         generate_sidecars(memory)

@@ -65,12 +65,15 @@ class Scan:
         self.claimed: set[str] = set()
         self.found = Findings()
 
-    def batches(self) -> Iterator[Findings]:
+    def batches(self, progress: Callable[[int, int], None]) -> Iterator[Findings]:
         if self.missing == "ask":
             self._refuse_an_accident()
         suspects = {path for path in self.disk if self._may_differ(path)} | self.gone
-        for path in sorted({_note_path(path) for path in suspects} & self.disk.keys()):
+        paths = sorted({_note_path(path) for path in suspects} & self.disk.keys())
+        for done, path in enumerate(paths, 1):
             self._examine(path)
+            if len(paths) > _BATCH:
+                progress(done, len(paths))
             if len(self.found.events) >= _BATCH:
                 yield self.found
                 self.found = Findings()

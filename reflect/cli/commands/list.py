@@ -29,5 +29,7 @@ def command(home: Home, everything: bool, tag: str | None, limit: int, format: s
             ("Id", "Date", "Status", "Title"),
             ((r["id"], r["created"][:10], r["status"], one_line(r["title"], 100)) for r in rows),
         )
+    elif tag:
+        say(f"No note has the tag {tag!r}.")
     else:
         say('No notes. `reflect remember "..."` makes one.')

@@ -7,9 +7,10 @@ from functools import partial
 import click
 
 from reflect import clock
-from reflect.cli.opening import readable
+from reflect.cli.opening import readable, writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.events import spool
+from reflect.events.backups import is_lost
 from reflect.events.envelope import Event
 from reflect.events.log import Log
 from reflect.events.schema import NewerLog
@@ -73,11 +74,10 @@ def command(
 
 def _open(home: Home, *, create: bool) -> Log | None:
     """Spooled events are taken in first, where the folder allows it."""
-    if (spool.waiting(home) and os.access(home.state, os.W_OK)) or (
-        create and not home.log.exists()
-    ):
-        with suppress(NewerLog), Log.open(home.log) as log:
-            spool.fold(home, log)
+    behind = is_lost(home) or spool.waiting(home)
+    if (behind and os.access(home.state, os.W_OK)) or (create and not home.log.exists()):
+        with suppress(NewerLog), writable(home):
+            pass
     return Log.open_to_read(home.log)
 
 

@@ -2,12 +2,16 @@ import sqlite3
 import stat
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
 from reflect import clock
+from reflect.events.backups import backups
+from reflect.events.database import is_sound
 from reflect.events.envelope import draft
 from reflect.events.log import Log
+from reflect.events.salvage import salvage
 from reflect.workers.history import backup
 from reflect.workers.memory import open_memory
 from tests.support.user import files_under
@@ -65,12 +69,43 @@ def test_a_backup_fills_what_the_damage_took(user, lived_in, where):
         assert db.execute("SELECT x FROM theirs").fetchall() == [(1,)]
 
 
+@pytest.mark.parametrize("command", [["search", "pnpm"], ["list"], ["log"]])
+def test_a_command_that_only_reads_repairs_the_log_too(user, lived_in, command):
+    damage(user.home.log, "header")
+    assert "use-pnpm" in user.run(*command).stdout
+    assert is_sound(user.home.log)
+
+
+@pytest.mark.parametrize("loss", [Path.unlink, lambda log: log.write_bytes(b"")])
+def test_a_lost_log_comes_back_from_its_backup(user, lived_in, loss):
+    with open_memory(user.home) as memory:
+        backup.job(memory)
+    user.run("restore", "use-tabs")
+    user.run("remember", "Squash before merging")
+    loss(user.home.log)
+
+    user.prompt("No, that is wrong.")
+    assert "was missing or empty" in user.run("list").stderr
+
+    assert len(user.events("signal.rule")) == SIGNALS
+    assert len(user.events("signal.correction")) == 1
+    assert [note["status"] for note in user.json("list", "--all")] == ["live"] * 3
+    assert user.run("verify").stderr == ""
+
+
+def test_a_salvage_that_is_cut_short_is_finished_by_the_next_command(user, lived_in):
+    damage(user.home.log, "header")
+    assert salvage(user.home)
+    assert "was damaged and is kept" in user.run("verify").stderr
+    assert len(user.json("list", "--all")) == 2
+
+
 def test_backups_rotate(memory):
     for day in range(5):
         memory.clock = lambda day=day: clock.now() + timedelta(days=day)
         newest = backup.back_up(memory)
     assert len(files_under(memory.home.state / "backups")) == 3
-    assert backup.backups(memory.home)[0] == newest
+    assert backups(memory.home)[0] == newest
 
 
 def test_state_is_for_its_owner_alone(user):
