@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from reflect.events.database import connect, delete_database, is_corrupt, run_script, transaction
 from reflect.events.envelope import Event
-from reflect.events.log import Log
+from reflect.events.log import TOMBSTONE, Log
 from reflect.events.payload import payload_of
 from reflect.projections.catalog import RELEASE
 from reflect.projections.projection import Projection, Scope, all_projections
@@ -116,6 +116,7 @@ class Views:
         """Where each projection stands; None if it must start again."""
         rows = {row[0]: row[1:] for row in self.db.execute("SELECT * FROM checkpoints")}
         tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_master")}
+        erasure = log.last(TOMBSTONE)  # it rewrote events that may have been applied already
         positions: dict[str, int | None] = {}
         for projection in self.projections:
             version, position, event, _ = rows.get(projection.name, (None, 0, "", 0))
@@ -123,6 +124,7 @@ class Views:
                 version == projection.version
                 and projection.name not in rebuild
                 and log.id_at(position) == event
+                and not (erasure and 0 < position < erasure.position)
                 and tables.issuperset(projection.tables)
                 and all(positions[name] is not None for name in projection.needs)
             )

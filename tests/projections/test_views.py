@@ -8,6 +8,7 @@ from reflect import clock
 from reflect.events.database import delete_database
 from reflect.events.envelope import draft
 from reflect.events.log import Log
+from reflect.events.types.erasure import TextErased
 from reflect.events.types.notes import NoteArchived, NoteCaptured, NoteEdited
 from reflect.projections.catalog import reading
 from reflect.projections.graph import Graph
@@ -51,6 +52,17 @@ def test_a_damaged_read_model_rebuilds_itself(user, damage):
             path.unlink()
     assert len(user.search("pnpm")) == 1
     user.run("verify")
+
+
+def test_an_erasure_that_was_cut_short_leaves_no_stale_read_model(user):
+    user.run("remember", "The passphrase is tangerine")
+    [event] = user.events("note.captured")
+    redacted = event["data"] | {"content": "# The passphrase is gone"}
+    with Log.open(user.home.log) as log:
+        log.rewrite({event["id"]: redacted})
+        log.append([TextErased().draft(at=clock.now(), kb=user.home.kb)])
+    with open_memory(user.home) as memory:
+        assert [note.title for note in memory.notes.in_place()] == ["The passphrase is gone"]
 
 
 def test_a_lost_log_is_rebuilt_from_the_markdown(user):
