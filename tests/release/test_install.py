@@ -1,6 +1,8 @@
-"""The product as people install it, run beside packages that have our folders' names."""
+"""The product as people install it: by the README, from a wheel and from a git URL."""
 
 import os
+import re
+import shlex
 import shutil
 import site
 import subprocess
@@ -10,11 +12,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.places import ROOT
+from tests.support.places import PARTS, REFLECT, ROOT
 from tests.support.user import git
 
 # Read before the scratch home replaces it: pip needs the machine's own way to its index.
 PIP_ENVIRONMENT = dict(os.environ)
+MAKE = shutil.which("make")
 
 
 def pip(*args):
@@ -34,7 +37,7 @@ def source(tmp_path):
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])
-def test_the_demo_runs_from_an_install(source, tmp_path, way):
+def test_the_demo_runs_beside_packages_that_have_our_folders_names(source, tmp_path, way):
     venv = tmp_path / "a venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     quick = ("--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir")
@@ -64,3 +67,35 @@ def test_the_demo_runs_from_an_install(source, tmp_path, way):
     assert done.returncode == 0, done.stderr
     assert "byte for byte" in done.stdout
     assert not (Path.home() / ".reflect").exists()
+
+
+def test_a_new_user_can_follow_the_readme(user, source, tmp_path, fake_model):
+    """Every line of it, as written. pipx installs the declared dependencies and no others."""
+    if not (PARTS / "wheels").is_dir():
+        pytest.skip("the dependencies' wheels are absent; see .ci/install/wheels")
+    tools = tmp_path / "bin"
+    (tools / "make").symlink_to(MAKE)
+    (tools / "pipx").write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} -m pipx "$@"\n')
+    (tools / "pipx").chmod(0o755)
+    (user.folder / ".claude").mkdir()
+    shutil.copytree(ROOT / "tests", source / "tests")
+    env = os.environ | {
+        "PATH": os.environ["PATH"].replace(str(REFLECT.parent), str(user.folder / ".local/bin")),
+        "PIP_NO_INDEX": "1",
+        "PIP_FIND_LINKS": str(PARTS / "wheels"),
+        "PIP_COMPILE": "0",
+        # make borrows this environment rather than build its own, and runs one file's tests.
+        "MAKEFLAGS": rf"INSTALLED= BIN={REFLECT.parent} ARGS=-n0\ tests/base/test_settings.py",
+    }
+
+    printed = {}
+    for block in re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "README.md").read_text()):
+        for line in block.splitlines():
+            argv = shlex.split(line, comments=True)
+            done = subprocess.run(argv, cwd=source, env=env, capture_output=True, text=True)
+            assert done.returncode == 0, line + done.stdout + done.stderr
+            printed[argv[1]] = done.stdout
+
+    assert "byte for byte" in printed["demo"]
+    assert " passed" in printed["test"]
+    assert all("Decimal" in printed[command] for command in ("recall", "search", "why"))

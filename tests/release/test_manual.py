@@ -1,33 +1,13 @@
-"""The README's commands run, and the manual names only what exists."""
+"""The manual names only what exists."""
 
 import re
-import shlex
 
 import pytest
 
 from tests.release import reference
 from tests.support.places import ROOT
 
-README = ROOT / "README.md"
-PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def readme_commands():
-    blocks = re.findall(r"```sh\n(.*?)```", README.read_text(), re.DOTALL)
-    return [shlex.split(line, comments=True) for block in blocks for line in block.splitlines()]
-
-
-def test_a_new_user_can_follow_the_readme(user, fake_model):
-    """`pipx install .` and `make demo` amount to what test_install.py runs."""
-    (user.folder / ".claude").mkdir()
-    printed = {
-        words[1]: user.spawn(*words[1:]).stdout
-        for words in readme_commands()
-        if words[0] == "reflect"
-    }
-    assert all("Decimal" in printed[command] for command in ("recall", "search", "why"))
-    targets = re.findall(r"(?m)^(\w+):", (ROOT / "Makefile").read_text())
-    assert {words[1] for words in readme_commands() if words[0] == "make"} <= set(targets)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -4,18 +4,21 @@ import asyncio
 import json
 import os
 import shutil
+import tomllib
 from pathlib import Path
 
 import click
 import httpx
 import pytest
 
+from reflect import __version__, harnesses
 from reflect.events.payload import known_types
 from reflect.mcp.server import build_server
 from reflect.web import app
 from reflect.web.library import Library
 from tests.release import reference
 from tests.support.machines import notes_of
+from tests.support.places import ROOT
 
 HERE = Path(__file__).parent
 HOMES = sorted((HERE / "homes").iterdir())
@@ -53,6 +56,12 @@ def test_a_released_home_opens_whole(user, home):
     assert notes_of(user) == files
 
 
+def test_this_version_has_its_home_and_its_own_build_folder():
+    assert __version__ in [home.name for home in HOMES]
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["distutils"]["build"]
+    assert build["build-lib"].endswith(__version__)
+
+
 def flags():
     for context in reference.commands():
         yield f"command {context.command_path}"
@@ -62,6 +71,8 @@ def flags():
                 yield f"flag {context.command_path} {name}"
                 for choice in getattr(parameter.type, "choices", ()):
                     yield f"flag {context.command_path} {name}={choice}"
+    for name in harnesses.NAMES:
+        yield from (f"hook {name} {event}" for event in harnesses.harness(name).EVENTS)
     for _, own in reference.settings_by_topic():
         yield from (f"setting {one.key} {one.variable}".strip() for one in own)
 
