@@ -15,6 +15,7 @@ from reflect.text import decode, one_line
 WEIGHTS = {"high": 0.9, "medium": 0.6, "low": 0.3, "unknown": 0.6}
 _TIERS = {"high": "high", "h": "high", "medium": "medium", "med": "medium", "m": "medium",
           "low": "low", "l": "low"}  # fmt: skip
+_NAME = re.compile(r"(?:\{[^{}]*+\}|[^,;])++")  # the commas in a glob's braces end no name
 _NOTHING = ("", "null", "none", "false", "n/a", "-")  # as a template's empty field gets filled in
 
 
@@ -40,7 +41,9 @@ class Note:
         """A list of short names, which may be written as one string with commas."""
         if not isinstance(value := self.fields.get(key), str):
             return self.items(key)
-        names = (name.strip(" \n\t\"'") for name in re.split("[,;]", value.strip("[]")))
+        if value.startswith("[") and value.rstrip().endswith("]"):
+            value = value.rstrip()[1:-1]
+        names = (name.strip(" \n\t\"'") for name in _NAME.findall(value))
         return list(dict.fromkeys(filter(None, names)))
 
     def flag(self, key: str) -> bool:

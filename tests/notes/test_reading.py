@@ -171,3 +171,15 @@ def test_a_mapping_in_braces_or_indented_can_be_curated(header):
 )  # fmt: skip
 def test_only_a_real_successor_or_a_status_supersedes_a_note(line, retired):
     assert read_note(f"---\n{line}\n---\n".encode()).retired == retired
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ('"src/*.{ts,tsx}, docs"', ["src/*.{ts,tsx}", "docs"]),
+        ('"[id].tsx"', ["[id].tsx"]),
+        ('"[a, b]"', ["a", "b"]),
+    ],
+)
+def test_a_list_written_as_one_string_keeps_its_globs_whole(written, names):
+    assert read_note(f"---\nfiles: {written}\n---\n".encode()).names("files") == names
