@@ -47,8 +47,12 @@ def _readings(text: str) -> set[datetime]:
 
 
 def parse_when(text: str, present: datetime) -> datetime:
-    """A time, or an age such as `90m`, `2h`, `30d` or `4w`. A bare number is days."""
-    if age := re.fullmatch(r"(\d{1,5})([smhdw]?)", text.strip().lower()):
+    """A time, `today`, `yesterday`, or an age such as `90m` or `4w`. A bare number is days."""
+    word = text.strip().lower()
+    if word in ("today", "yesterday"):
+        midnight = present.astimezone().replace(hour=0, minute=0, second=0, microsecond=0)
+        return midnight.astimezone(UTC) - timedelta(days=word == "yesterday")
+    if age := re.fullmatch(r"(\d{1,5})([smhdw]?)", word):
         return present - timedelta(**{_UNITS[age[2] or "d"]: int(age[1])})
     if moment := parse_time(text):
         return moment

@@ -6,6 +6,7 @@ import sqlite3
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from keyword import iskeyword
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -32,6 +33,15 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         known = cmd_name in self.list_commands(ctx)
         return self._module(cmd_name).command if known else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:  # click suggests only among the commands that are loaded
+            known = self.list_commands(ctx)
+            raise click.NoSuchCommand(args[0], possibilities=known, ctx=ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         modules = {name: self._module(name) for name in self.list_commands(ctx)}
@@ -78,8 +88,6 @@ class Commands(click.Group):
         return super().invoke(ctx)
 
     def _module(self, name: str) -> ModuleType:
-        from keyword import iskeyword
-
         stem = name.replace("-", "_")
         return import_module(f"{commands.__name__}.{stem}{'_' * iskeyword(stem)}")
 

@@ -208,3 +208,10 @@ def test_a_note_is_not_archived_beside_a_stray_sidecar_of_its_name(user):
     saved(b"entities: []", user.home.kb / "archived" / "a.md.entities.yaml")
     assert "already exists" in user.run("archive", "a", code=1).stderr
     assert path.exists()
+
+
+def test_the_log_takes_a_bare_subject_and_any_limit(user):
+    user.run("remember", "Use pnpm")
+    user.search("pnpm")
+    found = user.json("log", "--type", "note", "--since", "yesterday", "--limit", 10**30)
+    assert [event["type"] for event in found] == ["note.captured"]

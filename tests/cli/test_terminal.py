@@ -59,3 +59,7 @@ def test_long_work_shows_its_progress_on_stderr(user, monkeypatch):
         user.write_note(f"note-{number}", "Text")
     assert "Reading notes: 256 of 511" in user.run("list").stderr
     assert "Replaying events: 500 of 511" in user.run("replay", "notes").stderr
+
+
+def test_a_mistyped_command_gets_a_suggestion(user):
+    assert "'search'" in user.run("serach", "money", code=2).stderr

@@ -1,6 +1,6 @@
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -22,13 +22,11 @@ SECTION = "Observe"
 
 
 @click.command("log")
-@click.option("--type", "types", multiple=True, metavar="GLOB", help="Such as 'signal.*'.")
+@click.option("--type", "types", multiple=True, metavar="GLOB", help="Such as 'signal.*', or note.")
 @click.option("--note", metavar="ID", help="Events about one note.")
 @click.option("--session", metavar="ID", help="Events of one session.")
 @click.option("--since", metavar="WHEN", help="A time, or an age such as 2h or 30d.")
-@click.option(
-    "--limit", type=click.IntRange(0, 2**62), default=50, help="The last N (50); 0 is all."
-)
+@click.option("--limit", type=click.IntRange(0), default=50, help="The last N (50); 0 is all.")
 @click.option("--follow", is_flag=True, help="Keep printing new events.")
 @format_option("table", "jsonl", "json")
 @click.pass_obj
@@ -54,22 +52,21 @@ def command(
     if note or is_due(home):
         with readable(home) as notes:
             note = note and notes.find(note).key
-    log = _open(home, create=follow)
-    events: Iterator[Event] = iter(())
-    if log:
-        click.get_current_context().with_resource(log)
-        read = partial(log.read, *types, since=start, session=session, note=note)
-        head = log.head()
-        last = read(until=head, newest_first=True, limit=limit) if limit else None
-        events = reversed(list(last)) if last else read(until=head)
-    if format == "json":
-        say_json([event._asdict() for event in events])
+    globs = [name if "." in name or "*" in name else f"{name}.*" for name in types]
+    if (log := _open(home, create=follow)) is None:
+        _print([], format)
         return
-    _print(events, format)
-    while follow and log:
-        time.sleep(0.25)
-        after, head = head, log.head()
-        _print(read(after=after, until=head), format)
+    with log:
+        read = partial(log.read, *globs, since=start, session=session, note=note)
+        head = log.head()
+        if limit:
+            _print([*read(until=head, newest_first=True, limit=min(limit, head))][::-1], format)
+        else:
+            _print(read(until=head), format)
+        while follow:
+            time.sleep(0.25)
+            after, head = head, log.head()
+            _print(read(after=after, until=head), format)
 
 
 def _open(home: Home, *, create: bool) -> Log | None:
@@ -81,7 +78,10 @@ def _open(home: Home, *, create: bool) -> Log | None:
     return Log.open_to_read(home.log)
 
 
-def _print(events: Iterator[Event], format: str) -> None:
+def _print(events: Iterable[Event], format: str) -> None:
+    if format == "json":
+        say_json([event._asdict() for event in events])
+        return
     for event in events:
         if format == "jsonl":
             say_json(event._asdict())
