@@ -9,21 +9,23 @@ from reflect.home import Home
 from reflect.workers.adapters.settings_file import Change
 
 _JOBS = ("drain", "idle", "forget", "synthesis", "maintenance")
-_PACKAGE = re.compile(r"\breflect[-_]kb\b")
+_PACKAGE = re.compile(r"reflect[-_]kb\b")
+_FOLDERS = {"reflect", "recall", "reflect-kb", "reflect_kb"}
 _SCRIPT = re.compile(r"reflect[-_].*|.*_reflect\.py")
 _IN_SKILL = re.compile(rb"\breflect[-_]kb\b|\b(?:recall|reflect_cost)\.py\b")
 
 
 def is_hook(command: str) -> bool:
+    """The package's name within a path says nothing: pipx and uv install this version under it."""
     words = re.split(r"""[\s"';]+""", command)
     scripts = (Path(word) for word in words if word.endswith((".py", ".sh")))
-    return bool(_PACKAGE.search(command)) or any(map(_is_script, scripts))
+    return any(map(_PACKAGE.match, words)) or any(map(_is_script, scripts))
 
 
 def _is_script(path: Path) -> bool:
     """Other tools have "reflect" somewhere in their paths too, so that alone is not enough."""
     folders = set(path.parent.parts)
-    in_its_folder = folders & {"reflect", "recall"} and folders & {"skills", "hooks", "plugins"}
+    in_its_folder = folders & _FOLDERS and folders & {"skills", "hooks", "plugins"}
     return bool(in_its_folder or _SCRIPT.fullmatch(path.name))
 
 

@@ -250,13 +250,24 @@ def test_the_old_hooks_and_timers_go_only_on_request(user):
 @pytest.mark.parametrize(
     "command",
     ["~/bin/self-reflect.sh", "python ~/src/reflect/tools/lint.py",
-     "python ~/.claude/plugins/claude-reflect/scripts/capture.py"],
+     "python ~/.claude/plugins/claude-reflect/scripts/capture.py",
+     "~/.local/share/pipx/venvs/reflect-kb/bin/reflect search money"],
 )  # fmt: skip
 def test_another_tools_hook_is_not_taken_for_an_old_one(user, command):
     group = {"hooks": [{"type": "command", "command": command}]}
     path = write(user, ".claude/settings.json", as_json({"hooks": {"Stop": [group]}}))
     user.run("adapter", "install", "--remove-legacy")
     assert json.loads(path.read_text())["hooks"]["Stop"][0] == group
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_an_install_by_pipx_is_not_taken_for_the_old_version(user, monkeypatch, name):
+    script = write(user, ".local/share/pipx/venvs/reflect-kb/bin/reflect", "#!/bin/sh")
+    script.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(script.with_name("python")))
+    user.run("adapter", "install", name)
+    assert "0.3" not in str(status(user, name)["problems"])
+    assert user.json("adapter", "install", name, "--remove-legacy")["harnesses"][0]["changes"] == []
 
 
 def test_old_skills_and_copilots_other_hook_files_are_tidied_too(user):
