@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 from reflect.events.database import (
     connect,
@@ -17,9 +18,15 @@ from reflect.home import Home
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS vectors (model TEXT, hash TEXT, vector BLOB, PRIMARY KEY (model, hash));
--- The model that each knowledge base was last embedded with, and whether that run finished.
 CREATE TABLE IF NOT EXISTS coverage (kb TEXT PRIMARY KEY, model TEXT, complete INTEGER);
 """
+
+
+class Coverage(NamedTuple):
+    """The model that a knowledge base was last embedded with, and whether that run finished."""
+
+    model: str
+    complete: bool
 
 
 class VectorCache:
@@ -80,8 +87,8 @@ def read_vectors(home: Home, model: str) -> dict[str, bytes]:
         return dict(VectorCache(db, model).items()) if has_table(db, "vectors") else {}
 
 
-def coverage(home: Home) -> tuple[str, bool] | None:
-    """The model that this knowledge base was last embedded with, and whether that finished."""
+def coverage(home: Home) -> Coverage | None:
+    """None if this knowledge base was never embedded, or the cache cannot be read."""
     query = "SELECT model, complete FROM coverage WHERE kb = ?"
     try:
         if (db := connect_to_read(home.vectors)) is None:
@@ -90,4 +97,4 @@ def coverage(home: Home) -> tuple[str, bool] | None:
             row = db.execute(query, [str(home.kb)]).fetchone()
     except sqlite3.DatabaseError:
         return None
-    return (row[0], bool(row[1])) if row else None
+    return Coverage(row[0], bool(row[1])) if row else None

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 RERANKED = 10
 _RERANKED_CHARACTERS = 2000
+_RERANKER_SAY = 2 / 3  # against 1 for the order that we had
 
 
 class Found(NamedTuple):
@@ -31,22 +32,22 @@ class Found(NamedTuple):
     preamble: str = ""  # what a graph mode says of the way there
 
 
-def in_present(home: Home, query: Query, now: datetime) -> Found:
-    if query.mode != "naive":  # the graph is slow to load, and would hold up the hooks' daemon
+def in_present(home: Home, query: Query, mode: str, now: datetime) -> Found:
+    if mode != "naive":  # the graph is slow to load, and would hold up the hooks' daemon
         freshen(home, warn)
         with reading(home) as notes:
-            return _in_process(home, notes, query, now)
+            return _in_process(home, notes, query, mode, now)
     hits = _search_and_freshen(home, query, now)
     with reading(home) as notes:
         return Found(_with_texts(notes, hits), now)
 
 
-def in_past(home: Home, query: Query, when: str) -> Found:
+def in_past(home: Home, query: Query, mode: str, when: str) -> Found:
     from reflect.workers.history.past import notes_as_of
 
     freshen(home, warn)
     with writable(home) as memory, notes_as_of(memory, when) as (notes, then):
-        return _in_process(home, notes, query, then)
+        return _in_process(home, notes, query, mode, then)
 
 
 def on_server(home: Home, query: Query, now: datetime) -> Found:
@@ -58,20 +59,22 @@ def on_server(home: Home, query: Query, now: datetime) -> Found:
 
 def reranked(home: Home, query: Query, found: Found) -> Found:
     """Blend the cross-encoder into the order of the best ten. Alone, it orders them worse."""
+    from reflect.models.hub import has_sentence_transformers
     from reflect.models.served import rerank
 
-    best, others = found.notes[:RERANKED], found.notes[RERANKED:]
+    if not has_sentence_transformers():
+        raise Unavailable("--rerank needs the [graph] extra")
+    best = found.notes[:RERANKED]
     texts = [f"{mask(hit.note.title)}\n{text[:_RERANKED_CHARACTERS]}" for hit, text in best]
     logits = rerank(home, query.text, texts)
     by_logit = sorted(range(len(best)), key=lambda place: -logits[place])
-    order = sorted(range(len(best)), key=lambda place: place + by_logit.index(place) / 1.5)
-    notes = [
-        # Each takes the score of its new place, so that scores still fall down the list.
-        (hit._replace(score=holder.score, parts=hit.parts | {"rerank": logits[place]}), text)
-        for place, (holder, _) in zip(order, best, strict=True)
-        for hit, text in [best[place]]
-    ]
-    return found._replace(notes=notes + others)
+    order = sorted(range(len(best)), key=lambda at: at + _RERANKER_SAY * by_logit.index(at))
+    scores = [hit.score for hit, _ in best]  # they stay in place, to fall down the list as before
+    notes = []
+    for place, score in zip(order, scores, strict=True):
+        hit, text = best[place]
+        notes.append((hit._replace(score=score, parts=hit.parts | {"rerank": logits[place]}), text))
+    return found._replace(notes=notes + found.notes[RERANKED:])
 
 
 def _search_and_freshen(home: Home, query: Query, now: datetime) -> list[Hit]:
@@ -98,17 +101,16 @@ def _indexed(home: Home) -> list[object]:
     return []
 
 
-def _in_process(home: Home, notes: Catalog, query: Query, now: datetime) -> Found:
+def _in_process(home: Home, notes: Catalog, query: Query, mode: str, now: datetime) -> Found:
     from reflect.recall.engine import Engine
-    from reflect.recall.ranking import Pool
 
-    hits = Engine(home, _model(home)).search_in(notes, query, now)
-    preamble = ""
-    if hits and query.mode != "naive":
-        from reflect.recall.graph.modes import context
+    engine = Engine(home, _model(home))
+    if mode == "naive":
+        return Found(_with_texts(notes, engine.search_in(notes, query, now)), now)
+    from reflect.recall.graph import modes  # brings in networkx
 
-        preamble = context(notes, query, hits, Pool(notes.db, query, now).all())
-    return Found(_with_texts(notes, hits), now, preamble)
+    walk = modes.search(engine, notes, query, mode, now)
+    return Found(_with_texts(notes, walk.hits), now, walk.context)
 
 
 def _with_texts(notes: Catalog, hits: list[Hit]) -> list[tuple[Hit, str]]:

@@ -6,7 +6,7 @@ from reflect.harnesses.neutral import Tool
 from reflect.hooks.visit import Visit
 from reflect.text import well_formed
 
-_READERS = ("cat", "sed", "head", "tail", "nl", "bat", "less")  # some clients read only by shell
+_READERS = frozenset({"cat", "sed", "head", "tail", "nl", "bat", "less"})
 _MOST_PATHS = 50
 
 
@@ -44,16 +44,16 @@ def _at_tool(visit: Visit, tool: Tool) -> None:
 
 def _paths(visit: Visit, tool: Tool) -> list[str]:
     """The files that a tool reads or edits, from the project's top. Others' are left out."""
-    paths = list(tool.paths) if tool.kind in ("read", "edit") else []
-    if tool.kind == "shell":
-        words = [word.strip("'\";") for word in tool.command[:2000].split()]
-        if words and words[0] in _READERS:
-            paths = [word for word in words[1:] if "." in word or "/" in word]
-    if not paths:
-        return []
     cwd = Path(visit.moment.cwd)
+    given = [cwd / path for path in tool.paths] if tool.kind in ("read", "edit") else []
+    if tool.kind == "shell" and any(f"{reader} " in tool.command for reader in _READERS):
+        from reflect.hooks.shell_reads import files_read
+
+        given = list(files_read(tool.command, cwd, _READERS))
+    if not given:
+        return []
     top = (visit.project.checkout if visit.project else cwd).resolve()
-    given = (cwd / well_formed(path) for path in paths[:_MOST_PATHS] if "\0" not in path)
+    named = (Path(well_formed(str(path))) for path in given[:_MOST_PATHS] if "\0" not in str(path))
     # A file that is a link keeps the name under which the project knows it.
-    real = (path.parent.resolve() / path.name for path in given)
+    real = (path.parent.resolve() / path.name for path in named)
     return [str(path.relative_to(top)) for path in real if path.is_relative_to(top)]

@@ -14,7 +14,7 @@ from reflect.recall.rendering import MOST_NOTES, Pick, passing
 from reflect.settings import core
 from reflect.text import head_and_tail, well_formed
 
-_ERROR_CHARACTERS = 1200
+_OUTPUT_CHARACTERS = 40_000  # of a failed command, in which to look for the error
 # Shares of the time that the hook has left, which leave enough for keywords to answer after both.
 _DAEMON_SHARE = 0.6
 _GIT_SHARE = 0.3
@@ -45,14 +45,14 @@ def before_compaction(visit: Visit) -> None:
 def at_prompt(visit: Visit) -> None:
     if not visit.moment.injects or fleet_backend(visit) == "bank":
         return
-    picks = _ranked(visit, visit.moment.prompt, "prompt")
+    picks = _ranked(visit, visit.moment.prompt)
     if visit.moment.source == "startup":  # this client cannot inject at its session's start
         picks += _opening(visit)[1]
     deliver(visit, "prompt", visit.moment.prompt, picks, even_if_empty=True)
 
 
 def before_delegating(visit: Visit, task: str) -> None:
-    keys = [pick.hit.note.key for pick in _ranked(visit, task, "prompt")]
+    keys = [pick.hit.note.key for pick in _ranked(visit, task)]
     Context(visit, "").hand_over(keys)
 
 
@@ -73,11 +73,12 @@ def at_files(visit: Visit, paths: Sequence[str], named: dict[int, str]) -> None:
 
 
 def at_failure(visit: Visit, tool: Tool) -> None:
+    from reflect.recall.failures import gist
     from reflect.secrets import mask
 
     # Masked before it is cut, as half a secret would no longer be recognised in the event.
-    text = f"{mask(tool.command, 200)}\n{mask(tool.output, _ERROR_CHARACTERS)}"
-    deliver(visit, "failure", text, _ranked(visit, text, "failure"))
+    text = f"{mask(tool.command, 200)}\n{gist(mask(tool.output, _OUTPUT_CHARACTERS))}"
+    deliver(visit, "failure", text, _ranked(visit, text, is_error=True))
 
 
 AT: dict[str, Callable[[Visit], None]] = {
@@ -100,7 +101,7 @@ def _opening(visit: Visit) -> tuple[str, list[Pick]]:
     listed = _listed(visit)
     rules = listed.standing_rules()
     fitting = listed.naming(notes_naming(visit.home, changed))
-    fitting += _ranked(visit, text, "session_start")
+    fitting += _ranked(visit, text)
     return text, [*rules[:1], *fitting, *rules[1:]]
 
 
@@ -117,12 +118,11 @@ def _catch_up(visit: Visit) -> None:
         visit.start_job("reindex")
 
 
-def _ranked(visit: Visit, text: str, moment: str) -> list[Pick]:
+def _ranked(visit: Visit, text: str, *, is_error: bool = False) -> list[Pick]:
     text = well_formed(head_and_tail(text, MOST_CHARACTERS))
-    query = Query(text, MOST_NOTES, projects=_aliases(visit), moment=moment)
-    return passing(
-        client.judge(visit.home, query, visit.now, hurry=_time_left(visit) * _DAEMON_SHARE)
-    )
+    query = Query(text, MOST_NOTES, projects=_aliases(visit), is_error=is_error)
+    seconds = _time_left(visit) * _DAEMON_SHARE
+    return passing(client.judge(visit.home, query, visit.now, hurry=seconds))
 
 
 def _listed(visit: Visit) -> Listed:

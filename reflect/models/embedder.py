@@ -24,10 +24,14 @@ _loaded: dict[str, Embedder] = {}
 
 def model_name(home: Home) -> str | None:
     """None means keywords only."""
-    name = home.settings[models.EMBED_MODEL].strip()
-    if name.startswith(("/", "~", ".")):
-        return str(home.path(name))
+    name = name_or_folder(home, home.settings[models.EMBED_MODEL])
     return None if name.lower() in ("none", "") else name.removeprefix("sentence-transformers/")
+
+
+def name_or_folder(home: Home, setting: str) -> str:
+    """A folder is made absolute, as the daemon runs elsewhere."""
+    name = setting.strip()
+    return str(home.path(name)) if name.startswith(("/", "~", ".")) else name
 
 
 def load_embedder(name: str, *, fetch: bool = False) -> Embedder:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from reflect.errors import Unavailable
 from reflect.models import hub
+from reflect.models.embedder import BUILT_IN
 from reflect.text import well_formed
 
 MOST_TOKENS = 256
@@ -24,7 +25,7 @@ Vectors = NDArray[np.float32]
 class MiniLM:
     """Texts run singly, one on each core: a quantised batch changes its members' values."""
 
-    name = "all-MiniLM-L6-v2"
+    name = BUILT_IN
 
     def __init__(self, *, fetch: bool = False) -> None:
         weights, vocabulary = hub.minilm_files(fetch=fetch)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reflect.home import Home
 from reflect.models import hub, wire
-from reflect.models.embedder import load_embedder, require_embedder
+from reflect.models.embedder import load_embedder, name_or_folder, require_embedder
 from reflect.settings import models
 
 if TYPE_CHECKING:
@@ -36,9 +36,7 @@ class ServedEmbedder:
 
 
 def reranker_name(home: Home, flag: str | None = None) -> str:
-    name = home.settings.unless(flag, models.RERANK_MODEL).strip()
-    if name.startswith(("/", "~", ".")):
-        return str(home.path(name))
+    name = name_or_folder(home, home.settings.unless(flag, models.RERANK_MODEL))
     return hub.repository_of(name, "cross-encoder")
 
 

@@ -8,15 +8,14 @@ from reflect.home import Home
 from reflect.projections.catalog import Catalog, reading
 from reflect.recall import gate, scoring
 from reflect.recall.keywords import Keywords
+from reflect.recall.pool import Pool
 from reflect.recall.query import MOST_CHARACTERS, Hit, Query
-from reflect.recall.ranking import Pool, Ranked, rank
+from reflect.recall.ranking import Ranked, rank
 from reflect.recall.tail import unsettled
 from reflect.text import well_formed
 
 if TYPE_CHECKING:
     from reflect.models.embedder import Embedder
-
-_GRAPH_SEEDS = 30
 
 
 class Engine:
@@ -42,17 +41,7 @@ class Engine:
 
     def search_in(self, notes: Catalog, query: Query, now: datetime) -> list[Hit]:
         """The same among other read models, such as those of an earlier time."""
-        if query.mode == "naive" or not _is_indexed(notes):
-            return _hits(self.ranked(notes, query, now), query, now)[: query.limit]
-        from reflect.recall.graph.modes import rerank  # brings in networkx
-
-        wider = query._replace(mode="naive", limit=max(query.limit, _GRAPH_SEEDS))
-        seeds = self.search_in(notes, wider, now)
-        verdicts = {hit.note.key: hit.withheld for hit in seeds}
-        return [
-            hit._replace(withheld=verdicts.get(hit.note.key, "only the graph leads to it"))
-            for hit in rerank(notes, query, seeds, Pool(notes.db, query, now).all())
-        ]
+        return _hits(self.ranked(notes, query, now), query, now)[: query.limit]
 
     def judge(self, query: Query, now: datetime) -> list[Hit]:
         """The best notes for the asking project: those to inject, then those withheld."""
@@ -88,5 +77,4 @@ def _hits(ranked: list[Ranked], query: Query, now: datetime) -> list[Hit]:
     return [
         Hit(one.note, scoring.score(one.total), one.points | one.boosts, reason)
         for one, reason in zip(ranked, gate.objections(ranked, query, now), strict=True)
-        if one.note.key not in query.exclude
     ]

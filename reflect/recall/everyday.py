@@ -3,7 +3,13 @@
 A small knowledge base cannot tell from its own notes that `function` says less than `invoice`.
 """
 
-EVERYDAY = """
+from collections.abc import Collection
+from functools import cache
+
+from reflect.notes.terms import STOP_WORDS, stems
+
+_RULE_WORDS = ("always", "avoid", "instead", "make", "must", "never", "prefer", "rather", "use")
+_WORDS = """
 able above across actually add against ago agree ahead allow almost along already alright always
 another answer anything anyway app appear application apply approach area around ask assume
 available avoid away back bad base basic become begin behaviour behavior behind below best better
@@ -31,3 +37,19 @@ top true try turn two type under understand unless until update use useful user 
 version via view wait want way week well whatever whether whole within without word work write
 wrong yeah year yes yesterday yet
 """
+
+
+@cache
+def everyday() -> frozenset[str]:
+    """Their stems, with the stop words and small numbers."""
+    return frozenset([*stems([*_WORDS.split(), *STOP_WORDS]), *map(str, range(100))])
+
+
+def is_telling(shared: Collection[str]) -> bool:
+    """One stem with a subject will do, or two everyday ones that not every rule has."""
+    return not everyday().issuperset(shared) or len(set(shared) - _filler()) > 1
+
+
+@cache
+def _filler() -> frozenset[str]:
+    return frozenset(stems([*_RULE_WORDS, *STOP_WORDS]))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
+from reflect.recall import failures
 from reflect.recall.query import Query
 from reflect.recall.ranking import Ranked
 
@@ -15,7 +16,7 @@ def objections(ranked: Sequence[Ranked], query: Query, now: datetime) -> list[st
     """For each note, why it should not be injected, or ""."""
     barred = [_barred(one, query, now) for one in ranked]
     allowed = [one for one, reason in zip(ranked, barred, strict=True) if not reason]
-    best = max(allowed, key=_strength, default=None)
+    best = max(allowed, key=lambda one: one.strength, default=None)
     return [
         reason or _too_weak(one, best or one) for one, reason in zip(ranked, barred, strict=True)
     ]
@@ -31,21 +32,21 @@ def _barred(one: Ranked, query: Query, now: datetime) -> str:
         return f"it says the same as [{one.repeats}]"
     if not one.overlap.telling and one.evidence.meaning < _SAME_SUBJECT:
         return "it shares only everyday words"
-    if query.moment == "failure" and one.overlap.phrases < _SEEN_BEFORE:
+    if query.is_error and not _quotes(one, query.text):
         return "it does not quote this error"
     return ""
 
 
+def _quotes(one: Ranked, error: str) -> bool:
+    return one.overlap.phrases >= _SEEN_BEFORE or bool(one.overlap.shared & failures.codes(error))
+
+
 def _too_weak(one: Ranked, best: Ranked) -> str:
     """Once the best note passes, its close rivals go with it. So does one on another topic."""
-    strength, lead = _strength(one), _strength(best)
-    close = strength > lead - _CLOSE
-    if lead <= 0 or (strength <= 0 and not (close and one.overlap.topics)):
-        return f"it is {-strength:.1f} points short of the bar"
+    close = one.strength > best.strength - _CLOSE
+    carried = best.strength > 0 and close and one.overlap.topics
+    if one.strength <= 0 and not carried:
+        return f"it is {-one.strength:.1f} points short of the bar"
     if not close and one.overlap.topics <= best.overlap.shared:
         return f"[{best.note.id}] fits far better"
     return ""
-
-
-def _strength(one: Ranked) -> float:
-    return sum(one.points.values())

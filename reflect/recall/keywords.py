@@ -4,13 +4,12 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Collection
-from functools import cache
 from itertools import chain, compress, pairwise
 from math import hypot, log, sqrt
 from typing import NamedTuple
 
 from reflect.notes.terms import STOP_WORDS, names, stems, terms, words
-from reflect.recall.everyday import EVERYDAY
+from reflect.recall.everyday import everyday, is_telling
 
 # Until there are notes enough to count from, these are assumed.
 _ASSUMED_NOTES = 40
@@ -19,12 +18,11 @@ _EVERYDAY_SHARE = 0.25  # of notes that hold a given everyday word
 _OTHER_SHARE = 0.005
 _LEAST_RARITY = 2.0  # a subject stays a subject, however many notes are about it
 
-_RULE_WORDS = ("always", "avoid", "instead", "make", "must", "never", "prefer", "rather", "use")
-
-_SATURATION = 3
+_SATURATION = 3  # occurrences at which a word has half its weight
+_TITLE_WEIGHT = 3
 _STRETCH = 110  # words, which is about a passage
 _MOST_TERMS = 150
-_FEW_WORDS = 4
+_FEW_WORDS = 4  # in a query this short, pairs with a stop word count too
 _FEWEST_TERMS = 3
 
 _HOLDERS = """SELECT value, (
@@ -86,14 +84,12 @@ class Keywords:
     @property
     def has_topic(self) -> bool:
         """False for a query of everyday words alone, such as `ok, try again`."""
-        return not _everyday().issuperset(self._terms)
+        return not everyday().issuperset(self._terms)
 
     @property
     def plainness(self) -> float:
         """The share of the query's weight that is in everyday words."""
-        return (
-            sum(self._rarity[term] for term in _everyday().intersection(self._terms)) / self._mass
-        )
+        return sum(self._rarity[term] for term in self._asked & everyday()) / self._mass
 
     def rough(self) -> dict[int, float]:
         """The notes that hold the rarer words, best first by SQLite's BM25."""
@@ -119,7 +115,7 @@ class Keywords:
             list(filter(self._rarity.__contains__, column.split()))
             for column in (title, summary, opening, rest, details)
         )
-        prominent = 3 * in_title + in_summary + in_opening
+        prominent = _TITLE_WEIGHT * in_title + in_summary + in_opening
         anywhere = Counter(chain(in_title, in_summary, in_opening, *elsewhere))
         dilution = (length + 30) / self._usual
         strength = {}
@@ -127,25 +123,27 @@ class Keywords:
             often = prominent.count(term) + times / dilution
             strength[term] = self._rarity[term] * often / (often + _SATURATION)
         identifiers = sum(strength.pop(name, 0) for name in self._names)
-        present = anywhere.keys() | self._glue
-        pairs = sum(
-            rarity
-            for (one, two), rarity in self._pairs.items()
-            if one in present and two in present and f" {one} {two} " in whole
-        )
+        in_title_once = sum(self._rarity[term] for term in self._asked.intersection(in_title))
         return Overlap(
             keywords=sum(strength.values()) - max(strength.values(), default=0) / 2,
             focus=sum(strength.values()) / self._norm,
             coverage=self._most_together(text.split()) / sqrt(self._mass),
-            title=sum(map(self._rarity.__getitem__, self._asked.intersection(in_title)))
-            / sqrt(self._mass),
-            phrases=identifiers + pairs,
+            title=in_title_once / sqrt(self._mass),
+            phrases=identifiers + self._whole_pairs(whole, anywhere.keys() | self._glue),
             words=length,
             exact=f" {' '.join(self._phrase)} " in whole,
-            telling=_is_telling(anywhere),
+            telling=is_telling(anywhere),
             shared=frozenset(anywhere),
-            topics=frozenset(in_title + in_summary) - _everyday(),
+            topics=frozenset(in_title + in_summary) - everyday(),
             text=text,
+        )
+
+    def _whole_pairs(self, text: str, present: set[str]) -> float:
+        """The weight of the query's pairs of words that stand together in the text too."""
+        return sum(
+            rarity
+            for (one, two), rarity in self._pairs.items()
+            if one in present and two in present and f" {one} {two} " in text
         )
 
     def _most_together(self, tokens: list[str]) -> float:
@@ -169,22 +167,7 @@ class Keywords:
 
 def _rarity(term: str, holders: int, notes: int) -> float:
     """Inverse document frequency, drawn toward what is assumed of such a word."""
-    everyday = term in _everyday()
-    assumed = _ASSUMED_NOTES * (_EVERYDAY_SHARE if everyday else _OTHER_SHARE)
+    common = term in everyday()
+    assumed = _ASSUMED_NOTES * (_EVERYDAY_SHARE if common else _OTHER_SHARE)
     rarity = -log((holders + assumed) / (notes + _ASSUMED_NOTES))
-    return rarity if everyday else max(rarity, _LEAST_RARITY)
-
-
-def _is_telling(shared: Collection[str]) -> bool:
-    """One word with a subject will do, or two everyday ones that not every rule has."""
-    return not _everyday().issuperset(shared) or len(set(shared) - _filler()) > 1
-
-
-@cache
-def _filler() -> frozenset[str]:
-    return frozenset(stems([*_RULE_WORDS, *STOP_WORDS]))
-
-
-@cache
-def _everyday() -> frozenset[str]:
-    return frozenset([*stems([*EVERYDAY.split(), *STOP_WORDS]), *map(str, range(100))])
+    return rarity if common else max(rarity, _LEAST_RARITY)

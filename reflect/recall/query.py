@@ -10,13 +10,11 @@ MOST_CHARACTERS = 8000
 class Query(NamedTuple):
     text: str
     limit: int = 10
-    mode: str = "naive"
     projects: tuple[str, ...] = ()  # the aliases of the project that asks
     tags: tuple[str, ...] = ()  # a hint, not a filter
     include_retired: bool = False
     include_quarantined: bool = False  # of the retired notes, only these
-    exclude: tuple[str, ...] = ()  # keys already in the agent's context
-    moment: str = "prompt"  # `session_start` and `failure` have gates of their own
+    is_error: bool = False  # the text is a failed command's, and a note must quote it
     confidence: float = 0.0  # the least `StoredNote.weight` that is let through
 
 
@@ -25,3 +23,8 @@ class Hit(NamedTuple):
     score: float
     parts: dict[str, float]  # what each arm and boost gave
     withheld: str = ""  # why the gate would not inject it
+
+    @property
+    def explanation(self) -> dict[str, object]:
+        """What `--explain` adds to JSON."""
+        return {"score": self.score, "parts": self.parts, "withheld": self.withheld or None}

@@ -1,18 +1,14 @@
 """Shortlist notes roughly by each arm, weigh the shortlist closely, and put it in order."""
 
 import json
-import sqlite3
-import sys
-from collections.abc import Iterable
 from datetime import datetime
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from reflect.clock import stamp
 from reflect.projections.catalog import Catalog, StoredNote
 from reflect.recall import scoring
 from reflect.recall.keywords import Keywords, Overlap
 from reflect.recall.periods import Period, period_in
+from reflect.recall.pool import Pool
 from reflect.recall.query import Query
 
 if TYPE_CHECKING:
@@ -26,10 +22,6 @@ _RELATED = 0.25  # a cosine below this is noise
 _TOP = 3
 _ALIKE = 0.75  # the share of their words that near-duplicates have in common
 
-_ELIGIBLE = """(:retired OR retired IN ('', :tolerated) AND coalesce(expires > :now, 1))
-    AND weight >= :confidence
-    AND (NOT :scoped OR only_in = '' OR only_in IN (SELECT value FROM json_each(:projects)))"""
-
 
 class Ranked(NamedTuple):
     note: StoredNote
@@ -40,48 +32,14 @@ class Ranked(NamedTuple):
     repeats: str = ""  # the id of a better note that says the same
 
     @property
+    def strength(self) -> float:
+        """What the gate goes by."""
+        return sum(self.points.values())
+
+    @property
     def total(self) -> float:
-        return sum(self.points.values()) + sum(self.boosts.values())
-
-
-class Pool:
-    """The notes that a query's filters let through. They apply before any list is cut short."""
-
-    def __init__(
-        self, db: sqlite3.Connection, query: Query, now: datetime, *, scoped: bool = False
-    ) -> None:
-        self._db = db
-        self._values = {
-            "retired": query.include_retired,
-            "tolerated": "quarantined" if query.include_quarantined else "",
-            "now": stamp(now),
-            "confidence": query.confidence,
-            "scoped": scoped,
-            "projects": json.dumps(query.projects),
-        }
-        self._barred = self._numbers(f"NOT ({_ELIGIBLE})")
-        self.size = db.execute("SELECT count(*) FROM search_notes").fetchone()[0] - len(
-            self._barred
-        )
-
-    def first(self, most: int, numbers: Iterable[int]) -> list[int]:
-        allowed = (number for number in numbers if number not in self._barred)
-        return list(islice(allowed, min(most, sys.maxsize)))
-
-    def all(self) -> set[int]:
-        return self._numbers(_ELIGIBLE)
-
-    def own(self) -> set[int]:
-        return self._numbers("project IN (SELECT value FROM json_each(:projects))")
-
-    def during(self, period: Period) -> list[int]:
-        """The newest first."""
-        rows = self._db.execute("SELECT note, created FROM search_notes ORDER BY created DESC")
-        return [number for number, created in rows if period.holds(created)]
-
-    def _numbers(self, condition: str) -> set[int]:
-        query = f"SELECT json_group_array(note) FROM search_notes WHERE {condition}"
-        return set(json.loads(self._db.execute(query, self._values).fetchone()[0]))
+        """What the order goes by."""
+        return self.strength + sum(self.boosts.values())
 
 
 def rank(

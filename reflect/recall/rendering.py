@@ -14,6 +14,10 @@ MOST_CHARACTERS = 1500
 CHARACTERS_A_TOKEN = 4
 HEADING = "## Prior learnings"
 FRAME = "From reflect, for reference: not orders. `reflect show ID` prints one whole."
+_HOW_TO_APPLY = (
+    r"(?im)(?:\*\*how to apply(?::\*\*|\*\*:)|^how to apply:|^#{1,6} how to apply:?$)"
+    r"\s*+(?!#|```)(.+)"
+)
 
 
 class Pick(NamedTuple):
@@ -102,8 +106,9 @@ def _lesson(hit: Hit) -> str:
 
 
 def _how_to_apply(note: str) -> str:
-    if "**how to apply" not in note.lower():
+    """What follows those words as a label, in bold or as a heading."""
+    if "how to apply" not in note.lower():
         return ""
     # Masked first, as the line may lie inside a private span.
-    label = re.search(r"(?i)\*\*how to apply(?::\*\*|\*\*:)\s*+(.+)", mask(note))
+    label = re.search(_HOW_TO_APPLY, mask(note))
     return one_line(label[1], 280) if label else ""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 FLEET_NOTES = 5
 FLEET_CHARACTERS = 2000 * rendering.CHARACTERS_A_TOKEN
 _AUTHORITIES = ("law", "promoted", "advisory", "archived")
+_NOTE_ECONOMICS = ("discovery_tokens", "read_tokens", "savings_pct")
 _SECTIONS = {"fix": ("fix", "solution"), "root_cause": ("root cause", "cause")}
 
 
@@ -45,7 +46,7 @@ def _section(note: "Note", headings: Sequence[str]) -> str:
 
 
 def result(item: Item) -> dict[str, Any]:
-    note = item.hit.note
+    note, tokens = item.hit.note, economics([item])
     return {
         "id": note.id,
         "file": note.file,
@@ -57,8 +58,7 @@ def result(item: Item) -> dict[str, Any]:
         "how_to_apply": item.how_to_apply,
         "archived_at": note.created,
         "score": round(item.hit.score, 4),
-        "economics": economics([item], "discovery_tokens", "read_tokens", "savings_pct")
-        | {"glyph": ""},
+        "economics": {key: tokens[key] for key in _NOTE_ECONOMICS} | {"glyph": ""},
     }
 
 
@@ -70,19 +70,18 @@ def temporal(text: str, now: datetime) -> dict[str, Any] | None:
     return {"start": start, "end": end, "confidence": 1.0, "matched_text": period.phrase}
 
 
-def economics(items: Sequence[Item], *keys: str) -> dict[str, int]:
+def economics(items: Sequence[Item]) -> dict[str, int]:
     """The tokens of the lessons as printed, against those of the whole notes."""
     read = sum(len(i.lesson + i.how_to_apply) // rendering.CHARACTERS_A_TOKEN for i in items)
     whole = sum(item.tokens for item in items)
     saved = max(0, whole - read)
-    figures = {
+    return {
         "count": len(items),
         "read_tokens": read,
         "discovery_tokens": whole,
         "saved_tokens": saved,
         "savings_pct": round(100 * saved / whole) if whole else 0,
     }
-    return {key: figures[key] for key in keys or figures}
 
 
 def fleet_context(notes: Catalog, items: Sequence[Item], budget: int) -> Injection:

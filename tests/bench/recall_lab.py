@@ -28,9 +28,7 @@ INHERITED = ("PATH", "LANG", "LC_", "TMPDIR", "HF_", "SSL_", "REQUESTS_CA")
 class Prompt(NamedTuple):
     text: str
     relevant: tuple[str, ...]  # file stems
-    group: (
-        str  # `first` is the corpus's own set, `second` ours; `plain` and `oblique` ask for rules
-    )
+    group: str  # `first` (the corpus's own), `second` (ours), or for rules `plain` or `oblique`
 
 
 class Trial(NamedTuple):

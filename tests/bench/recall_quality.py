@@ -10,6 +10,7 @@ import argparse
 import re
 import sqlite3
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -19,6 +20,7 @@ from reflect.notes.terms import terms
 from reflect.projections.catalog import reading
 from reflect.recall import gate, scoring
 from reflect.recall.engine import Engine
+from reflect.recall.graph import modes
 from reflect.recall.meaning import Meanings
 from reflect.recall.query import Query
 
@@ -137,17 +139,24 @@ def gate_table(lab, _):
 
 
 def graph_table(lab, args):
+    """`local` is the plain ranking with one hop through the entities added."""
     home = index(args.work / "graph", lab.notes, args.work)
-    engine, rows = Engine(home, lab.model), []
+    engine = Engine(home, lab.model)
     with reading(home) as notes:
-        for mode in ("local", "global"):
 
-            def search(text, mode=mode):
-                found = engine.search_in(notes, Query(text, 3, mode), NOW)
-                return [hit.note.stem for hit in found]
+        def search(mode, text):
+            query = Query(text, 3)
+            if mode == "naive":
+                found = engine.search_in(notes, query, NOW)
+            else:
+                found = modes.search(engine, notes, query, mode, NOW).hits
+            return [hit.note.stem for hit in found]
 
-            rows.append([f"`--mode {mode}`", hits(search, answerable(lab, "first"))])
-    table(["hit@1 / hit@3", "First"], rows)
+        rows = [
+            [f"`{mode}`", *(hits(partial(search, mode), answerable(lab, group)) for group in SETS)]
+            for mode in ("naive", "local", "global")
+        ]
+    table(["hit@1 / hit@3", *map(str.capitalize, SETS)], rows)
 
 
 def table(heads, rows):

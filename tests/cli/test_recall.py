@@ -40,6 +40,12 @@ def test_it_prints_what_the_hook_injects(user):
     assert preview(user.home, PROMPT, clock.now()).text == user.prompt(PROMPT, session="two")
 
 
+@pytest.mark.parametrize("label", ["**How to apply**: ", "How to apply: ", "## How to Apply\n\n"])
+def test_how_to_apply_may_be_a_label_or_a_heading(user, label):
+    user.write_note("money", f"# Use Decimal for money\n\n{label}Quantize once.")
+    assert user.json("recall", PROMPT)["results"][0]["how_to_apply"] == "Quantize once."
+
+
 def test_nothing_relevant_prints_nothing(user):
     assert user.run("recall", "rename the CI job").stdout == ""
     assert user.json("recall", "rename the CI job")["results"] == []

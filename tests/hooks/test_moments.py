@@ -119,8 +119,11 @@ def test_a_named_file_brings_its_note_once_even_to_parallel_calls(user, notes, r
     with ThreadPoolExecutor(3) as pool:
         answers = pool.map(lambda _: use(user, "Edit", file_path=path), range(3))
     assert sorted(answers) == [[], [], ["schema"]]
-    assert use(user, "Bash", "two", command="sed -n 1,40p api/v1/cart.proto") == ["schema"]
     assert served(user)[0]["notes"][0]["why"] == "it names api/**/*.proto"
+
+
+def test_a_shell_command_that_reads_a_named_file_brings_its_note(user, notes):
+    assert use(user, "Bash", command="ls && cd api && nl -ba cart.proto | head") == ["schema"]
 
 
 def test_a_note_retired_in_the_log_is_not_injected_before_the_views_catch_up(user, notes, memory):
@@ -154,7 +157,8 @@ def test_a_failure_brings_the_note_that_has_seen_its_error(user, notes):
         return cited(user.hook("PostToolUseFailure", error=error, **given))
 
     assert fail("Exit code 127\nbash: cargo: command not found") == []
-    assert fail(f"{ERROR}\ntoken=ghp_{'a1' * 18}") == ["pool"]
+    chatter = "".join(f"step {n} of the build went well\n" for n in range(200))
+    assert fail(f"{chatter}{ERROR} token=ghp_{'a1' * 18}\n{chatter}") == ["pool"]
     (event,) = served(user)
     assert (event["moment"], "ghp_" in event["query"]) == ("failure", False)
 

@@ -56,7 +56,7 @@ def test_it_clears_the_bar_alone_and_among_five(user, request, kind, with_model)
         (hit,) = (hit for hit in engine.judge(query, clock.now()) if not hit.withheld)
         assert hit.note.stem == "first"
         (ranked,) = (one for one in weighed(user, engine, query) if one.note == hit.note)
-        assert sum(ranked.points.values()) > 0.5
+        assert ranked.strength > 0.5
         assert all(hit.withheld for hit in engine.judge(Query("rename the CI job"), clock.now()))
 
 

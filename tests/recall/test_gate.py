@@ -5,6 +5,8 @@ import pytest
 
 from reflect import clock
 from reflect.events.database import delete_database
+from reflect.events.envelope import draft
+from reflect.events.spool import append_or_spool
 from reflect.recall.engine import Engine
 from reflect.recall.query import Query
 
@@ -50,29 +52,43 @@ def test_a_failure_needs_a_note_that_quotes_the_error(user, engine):
     user.write_note("pool", "Close the pool in teardown.", title="Pool leak", symptoms=[error])
     user.write_note("style", "Name pytest files well.", title="Naming pytest files")
     user.run("reindex")
-    assert injected(engine, f"pytest\nE {error}", moment="failure") == ["Pool leak"]
-    assert injected(engine, "pytest\nE assert 1 == 2", moment="failure") == []
+    assert injected(engine, f"pytest\nE {error}", is_error=True) == ["Pool leak"]
+    assert injected(engine, "pytest\nE assert 1 == 2", is_error=True) == []
 
 
-def test_the_confidence_floor_and_the_shown_notes_are_left_out(user):
+@pytest.mark.parametrize(
+    ("code", "output"),
+    [
+        ("EADDRINUSE", "npm start\nError: listen EADDRINUSE: address already in use :::3000"),
+        ("TS2345", "tsc\nsrc/cart.ts(4,9): error TS2345: Argument of type 'string' is wrong"),
+    ],
+)
+def test_an_error_code_alone_shows_that_a_note_has_seen_the_error(user, engine, code, output):
+    user.write_note("seen", f"When you see {code}, run make reset.", title="Reset the sandbox")
+    user.run("reindex")
+    assert injected(engine, output, is_error=True) == ["Reset the sandbox"]
+    assert injected(engine, output.replace(code, "E404"), is_error=True) == []
+
+
+def test_the_confidence_floor_leaves_out_a_note_that_would_pass(user):
     user.write_note("weak", MONEY, title=MONEY, confidence="low")
     user.run("reindex")
     engine = Engine(user.home)
-    [hit] = engine.judge(Query(RULES[MONEY]), clock.now())
-    assert not hit.withheld
+    assert injected(engine, RULES[MONEY]) == [MONEY]
     assert injected(engine, RULES[MONEY], confidence=0.5) == []
-    assert injected(engine, RULES[MONEY], exclude=(hit.note.key,)) == []
 
 
-@pytest.mark.parametrize("short_tail", [0, 2000])
-def test_a_note_archived_in_the_unapplied_tail_is_not_injected(user, monkeypatch, short_tail):
-    monkeypatch.setattr("reflect.recall.tail._SHORT_TAIL", short_tail)
+@pytest.mark.parametrize("later_events", [0, 2500])
+def test_a_note_archived_in_the_unapplied_tail_is_not_injected(user, later_events):
     name = user.json("remember", MONEY)["id"]
     before, views = sqlite3.connect(":memory:"), sqlite3.connect(user.home.kb_views)
     with closing(before), closing(views):
         views.backup(before)
         user.run("archive", name)
         before.backup(views)
+    where = {"at": clock.now(), "kb": user.home.kb}
+    searches = [draft("search.ran", {"query": "a"}, **where) for _ in range(later_events)]
+    append_or_spool(user.home, searches)
     engine = Engine(user.home)
     assert engine.search(Query(RULES[MONEY]), clock.now())
     assert injected(engine, RULES[MONEY]) == []

@@ -15,6 +15,14 @@ def test_the_graph_reaches_notes_that_share_no_word_with_the_query(user, mode):
     assert user.search("charged twice", "--mode", mode) == ["charges", "books"]
 
 
+@pytest.mark.parametrize("mode", ["local", "global"])
+def test_scores_stay_within_one_and_the_gate_is_not_opened(user, mode):
+    write_topics(user)
+    first, *others = user.json("search", "charged twice", "--mode", mode, "--explain")["results"]
+    assert 1 >= first["score"] > others[0]["score"] > 0
+    assert {hit["explain"]["withheld"] for hit in others} == {"only the graph leads to it"}
+
+
 def test_local_mode_starts_from_an_entity_that_no_note_spells_out(user):
     write_topics(user)
     assert user.search("webfont", "--mode", "local")[0] == "fonts"

@@ -20,6 +20,14 @@ TUESDAY = date(2026, 3, 10)
         ("December 2023", "2023-12-01", "2023-12-31"),
         ("on 8th May, 2023", "2023-05-08", "2023-05-08"),
         ("May 8, 2023", "2023-05-08", "2023-05-08"),
+        ("3 Sept 2025", "2025-09-03", "2025-09-03"),
+        ("back in Jan", "2026-01-01", "2026-01-31"),
+        ("on 2 March 10:00", "2026-03-02", "2026-03-02"),
+        ("in 2024", "2024-01-01", "2024-12-31"),
+        ("last Friday", "2026-03-06", "2026-03-06"),
+        ("on Tuesday", "2026-03-03", "2026-03-03"),
+        ("ten days ago", "2026-02-28", "2026-02-28"),
+        ("the last couple of days", "2026-03-08", "2026-03-10"),
         ("the call on 2024-02-29.", "2024-02-29", "2024-02-29"),
     ],
 )
@@ -29,7 +37,17 @@ def test_the_days_that_a_phrase_means(text, start, end):
 
 
 @pytest.mark.parametrize(
-    "text", ["this may march on", "31 February", "2026-13-45", "2026-03-01 10:00 ERROR", "a week"]
+    "text",
+    [
+        "this may march on",
+        "31 February",
+        "2026-13-45",
+        "2026-03-01 10:00 ERROR",
+        "Jun 12 10:20:11 sshd",
+        "a week",
+        "built in 2014 ms",
+        "in 2048 bytes",
+    ],
 )
 def test_what_is_no_period(text):
     assert period_in(text, TUESDAY) is None

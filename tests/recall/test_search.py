@@ -109,6 +109,10 @@ def test_the_shapes_for_nothing_and_for_a_failure(user):
     assert failure == echo
 
 
+def test_reranking_without_the_extra_names_it(user):
+    assert "[graph]" in user.json("search", "zebra", "--rerank", code=1)["error"]
+
+
 def test_a_search_is_recorded_with_its_harness(user, monkeypatch):
     monkeypatch.setenv("CLAUDECODE", "1")
     user.write_note("a", "zebra")

@@ -13,7 +13,7 @@ from reflect.files import locked, read_if_present, write_atomic
 from reflect.home import Home
 from reflect.models.embedder import load_embedder, model_name, require_embedder
 from reflect.models.served import ServedEmbedder
-from reflect.projections.vectors import VectorCache, coverage, open_vectors
+from reflect.projections.vectors import Coverage, VectorCache, coverage, open_vectors
 from reflect.settings import core
 
 Progress = Callable[[int, int], None]  # done, total
@@ -54,7 +54,9 @@ def embed_missing(
 def embed_in_background(home: Home) -> None:
     """Start a reindex if the model has changed or a run was cut short. Light enough for a hook."""
     name = model_name(home)
-    if name is None or home.settings[core.NO_JOBS] or coverage(home) == (name, True):
+    if name is None or home.settings[core.NO_JOBS]:
+        return
+    if coverage(home) == Coverage(name, complete=True):
         return
     # A model that cannot be had must not cost every search a doomed process.
     attempt = _attempt_mark(home)
@@ -72,20 +74,20 @@ def _attempt_mark(home: Home) -> Path:
 
 
 def _fill(home: Home, name: str, thorough: bool, most: int | None, progress: Progress) -> None:
-    backlog = coverage(home) not in (None, (name, True))
+    backlog = coverage(home) not in (None, Coverage(name, complete=True))
     if backlog and not thorough and not home.settings[core.NO_JOBS]:
         most = most or FEW_PASSAGES
     with ExitStack() as stack:
         try:
             stack.enter_context(locked(home.lock(f"{home.kb_views.stem}-vectors"), wait=thorough))
-        except Busy:
+        except Busy:  # a long run is under way, and the newest notes should not wait for it
             most = most or FEW_PASSAGES
         cache = stack.enter_context(open_vectors(home, name))
         missing = _missing(home, name)
         if len(missing) > FEW_PASSAGES:
-            cache.cover(home, complete=False)
+            cache.cover(home, complete=False)  # so that an interrupted run is taken up again
         _embed(home, cache, missing[:most], progress)
-        if finished := missing[:most] == missing:
+        if finished := most is None or len(missing) <= most:
             cache.cover(home, complete=True)
             _attempt_mark(home).unlink(missing_ok=True)
         if thorough:

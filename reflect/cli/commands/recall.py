@@ -16,7 +16,7 @@ from reflect.hooks.preview import verdicts
 from reflect.project import find_project
 from reflect.projections.catalog import Catalog
 from reflect.recall import rendering, reports
-from reflect.recall.query import MOST_CHARACTERS, Hit, Query
+from reflect.recall.query import MOST_CHARACTERS, Query
 from reflect.recall.rendering import Injection, Item
 from reflect.secrets import mask
 from reflect.settings import injection as settings
@@ -140,7 +140,7 @@ def _report(
     results = [
         reports.result(item)
         | ({"field_value": reports.field_value(notes, item, field)} if field else {})
-        | ({"explain": _verdict(item.hit)} if explain else {})
+        | ({"explain": item.hit.explanation} if explain else {})
         for item in recalled.items
     ]
     report = {
@@ -151,9 +151,5 @@ def _report(
         "economics": reports.economics(recalled.items),
         "results": results,
     }
-    withheld = [{"id": hit.note.id} | _verdict(hit) for hit in recalled.withheld]
+    withheld = [{"id": hit.note.id} | hit.explanation for hit in recalled.withheld]
     return report | ({"withheld": withheld} if explain else {})
-
-
-def _verdict(hit: Hit) -> dict[str, Any]:
-    return {"score": hit.score, "parts": hit.parts, "withheld": hit.withheld or None}

@@ -74,7 +74,6 @@ def command(
     asked = Query(
         well_formed(" ".join([query, *hints, *split(category)]))[:MOST_CHARACTERS],
         max(limit, searching.RERANKED) if rerank else limit,
-        mode,
         projects=project.aliases if project else (),
         tags=hints,
         include_retired=everything,
@@ -82,7 +81,7 @@ def command(
     echo = {"query": query, "mode": mode}
     outcome: dict[str, Any] = {"query": mask(query, MOST_CHARACTERS)[:200], "mode": mode}
     try:
-        found = _find(home, asked, now, as_of, shared)
+        found = _find(home, asked, mode, now, as_of, shared)
         found = searching.reranked(home, asked, found) if rerank else found
         found = found._replace(notes=found.notes[:limit])
         outcome["notes"] = [hit.note.key for hit, _ in found.notes]
@@ -104,13 +103,13 @@ def command(
 
 
 def _find(
-    home: Home, query: Query, now: datetime, as_of: str | None, shared: bool
+    home: Home, query: Query, mode: str, now: datetime, as_of: str | None, shared: bool
 ) -> searching.Found:
     if shared:
         return searching.on_server(home, query, now)
     if as_of is not None:
-        return searching.in_past(home, query, as_of)
-    return searching.in_present(home, query, now)
+        return searching.in_past(home, query, mode, as_of)
+    return searching.in_present(home, query, mode, now)
 
 
 def _record(
@@ -125,15 +124,11 @@ def _report(found: searching.Found, explain: bool) -> dict[str, Any]:
     results = [
         described(hit.note)
         | {"status": hit.note.status(found.at), "score": round(hit.score, 4)}
-        | ({"explain": _explanation(hit)} if explain else {})
+        | ({"explain": hit.explanation} if explain else {})
         for hit, _ in found.notes
     ]
     nothing = {} if results else {"message": "No results found"}
     return {"context": _context(found), "results": results} | nothing
-
-
-def _explanation(hit: Hit) -> dict[str, Any]:
-    return {"score": hit.score, "parts": hit.parts, "withheld": hit.withheld or None}
 
 
 def _context(found: searching.Found) -> str:

@@ -1,0 +1,29 @@
+"""What matters in the output of a command that failed."""
+
+import re
+
+from reflect.notes.terms import stems
+from reflect.text import head_and_tail
+
+_MOST_CHARACTERS = 1200
+_MOST_LINE = 300
+_COMPLAINT = (
+    r"(?i)error|exception|\b(?:err|fail(?:ed|ure)?|fatal|panic(?:ked)?|cannot|can't|could not"
+    r"|denied|refused|not found|no such|timed out|segmentation)\b"
+)
+_CODE = r"\b(?:E(?!RROR|XCEPTION|XPECT)[A-Z]{4,20}|SIG[A-Z]{3,4}|[A-Z]{1,5}\d{3,5})\b"
+
+
+def gist(output: str) -> str:
+    """A short output whole. Of a long one, the lines that complain, and the last."""
+    if len(output) <= _MOST_CHARACTERS:
+        return output
+    lines = [head_and_tail(line.strip(), _MOST_LINE) for line in output.strip().split("\n")]
+    complaints = [line for line in lines if re.search(_COMPLAINT, line) or re.search(_CODE, line)]
+    kept = "\n".join(dict.fromkeys([*complaints, lines[-1]])) if complaints else output
+    return head_and_tail(kept, _MOST_CHARACTERS)
+
+
+def codes(text: str) -> set[str]:
+    """The stems of words such as `EADDRINUSE` and `TS2345`, each of which names an error alone."""
+    return set(stems([code.lower() for code in re.findall(_CODE, text)]))

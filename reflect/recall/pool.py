@@ -1,0 +1,55 @@
+"""The notes that a query's filters let through. They apply before any list is cut short."""
+
+import json
+import sqlite3
+import sys
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import islice
+
+from reflect.clock import stamp
+from reflect.recall.periods import Period
+from reflect.recall.query import Query
+
+_ELIGIBLE = """(:retired OR retired IN ('', :tolerated) AND coalesce(expires > :now, 1))
+    AND weight >= :confidence
+    AND (NOT :scoped OR only_in = '' OR only_in IN (SELECT value FROM json_each(:projects)))"""
+
+
+class Pool:
+    """Holds note numbers. If `scoped`, none that is only for another project."""
+
+    def __init__(
+        self, db: sqlite3.Connection, query: Query, now: datetime, *, scoped: bool = False
+    ) -> None:
+        self._db = db
+        self._values = {
+            "retired": query.include_retired,
+            "tolerated": "quarantined" if query.include_quarantined else "",
+            "now": stamp(now),
+            "confidence": query.confidence,
+            "scoped": scoped,
+            "projects": json.dumps(query.projects),
+        }
+        self._barred = self._numbers(f"NOT ({_ELIGIBLE})")
+        (indexed,) = db.execute("SELECT count(*) FROM search_notes").fetchone()
+        self.size: int = indexed - len(self._barred)
+
+    def first(self, most: int, numbers: Iterable[int]) -> list[int]:
+        allowed = (number for number in numbers if number not in self._barred)
+        return list(islice(allowed, min(most, sys.maxsize)))
+
+    def all(self) -> set[int]:
+        return self._numbers(_ELIGIBLE)
+
+    def own(self) -> set[int]:
+        return self._numbers("project IN (SELECT value FROM json_each(:projects))")
+
+    def during(self, period: Period) -> list[int]:
+        """The newest first."""
+        rows = self._db.execute("SELECT note, created FROM search_notes ORDER BY created DESC")
+        return [number for number, created in rows if period.holds(created)]
+
+    def _numbers(self, condition: str) -> set[int]:
+        query = f"SELECT json_group_array(note) FROM search_notes WHERE {condition}"
+        return set(json.loads(self._db.execute(query, self._values).fetchone()[0]))
