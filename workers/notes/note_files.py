@@ -1,5 +1,6 @@
 """Write the notes that the log holds, never over a change that has not been recorded."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -63,6 +64,7 @@ def _hash_at(path: Path) -> str:
 def _sweep(kb: Path) -> None:
     """Remove the temporary files of a writer that was killed."""
     for folder in FOLDERS.values():
-        for leftover in (kb / folder).glob(f"{TEMPORARY}*"):
-            with suppress(OSError):
-                leftover.unlink()
+        with suppress(OSError):
+            for name in os.listdir(kb / folder):  # noqa: PTH208 - a Path for each note is slow
+                if name.startswith(TEMPORARY):
+                    (kb / folder / name).unlink()

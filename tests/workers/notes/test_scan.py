@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from reflect.files import TEMPORARY
 from tests.support.user import files_under
 
 NOTE = "---\n# a comment\ntitle: Café retries\nodd_key: [1, 2]\n---\nRetry the zebra queue.\n"
@@ -146,3 +147,10 @@ def test_real_notes_are_indexed_with_no_byte_changed_and_none_dropped(user, corp
         (user.home.documents / name).write_bytes(content)
     assert user.json("reindex")["documents"] == len(notes) == 1500
     assert files_under(user.home.documents).items() >= notes.items()
+
+
+def test_the_next_write_removes_what_a_killed_writer_left(user):
+    leftover = user.write_note("kept", "Text").with_name(f"{TEMPORARY}abc")
+    leftover.write_text("Half a no")
+    user.run("remember", "Use pnpm")
+    assert not leftover.exists()
