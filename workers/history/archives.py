@@ -21,7 +21,7 @@ from reflect.events.envelope import Event
 from reflect.events.types.notes import NoteRemoved
 from reflect.files import replacing, write_atomic
 from reflect.notes import layout
-from reflect.workers.history.merging import merge
+from reflect.workers.history.merging import merge, obey_ahead
 from reflect.workers.memory import Memory
 from reflect.workers.upgrade.database import import_knowledge
 from reflect.workers.upgrade.other_kbs import copy_notes
@@ -70,6 +70,7 @@ def import_archive(memory: Memory, path: Path) -> Counter[str]:
     memory.refresh()
     # A deletion counts only on the machine that made it, but must not arrive as a live note.
     unknown = [removal for removal in deleted if not memory.notes.get(removal.key)]
+    obey_ahead(memory, read_events(path))
     merged = merge(memory, read_events(path))
     with memory.editing():
         memory.append(*(removal for removal in unknown if memory.notes.get(removal.key)))

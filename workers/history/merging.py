@@ -40,6 +40,12 @@ def merge(memory: Memory, events: Iterable[Event]) -> Counter[str]:
     return merged
 
 
+def obey_ahead(memory: Memory, events: Iterable[Event]) -> None:
+    """Carry out new tombstones before `merge` stores them, so that a crash leaves them to redo."""
+    tombstones = (event for event in events if event.type == TOMBSTONE and _is_usable(event))
+    obey(memory, [event for event in tombstones if not memory.log.find(event.id)])
+
+
 def _is_usable(event: Event) -> bool:
     """A projection parks any other faulty event, but every append consults the erasures."""
     try:

@@ -1,9 +1,11 @@
 import gzip
 import json
 import shutil
+import sys
 
 import pytest
 
+from reflect.workers.history import merging
 from tests.support.legacy import install_legacy_home
 from tests.support.user import User, files_under
 
@@ -103,3 +105,15 @@ def test_export_replaces_an_archive_but_no_other_file(user, tmp_path):
     assert "--force" in user.run("export", tmp_path / "thesis", code=1).stderr
     user.run("export", tmp_path / "thesis", "--force")
     user.run("export", tmp_path / "thesis")
+
+
+def test_an_import_that_is_cut_short_still_erases_when_it_is_repeated(user, other, monkeypatch):
+    for machine in (user, other):
+        machine.run("remember", "The passphrase is tangerine-otter")
+    user.run("erase", "--text", "tangerine-otter", "--yes")
+    user.run("export", "all.gz")
+    with monkeypatch.context() as crashing:
+        crashing.setattr(merging, "obey", lambda *_: sys.exit(137))
+        other.run("import", "all.gz", code=137)
+    other.run("import", "all.gz")
+    assert not any(b"tangerine-otter" in data for data in files_under(other.folder).values())
