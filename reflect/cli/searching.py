@@ -6,7 +6,7 @@ from datetime import datetime
 from threading import Thread
 from typing import TYPE_CHECKING, NamedTuple
 
-from reflect.cli.opening import writable
+from reflect.cli.opening import catch_up, writable
 from reflect.cli.output import warn
 from reflect.daemon import client
 from reflect.errors import ReflectError, Unavailable
@@ -16,7 +16,6 @@ from reflect.projections.catalog import Catalog, reading
 from reflect.recall.query import Hit, Query
 from reflect.secrets import mask
 from reflect.text import decode
-from reflect.workers.notes.freshness import freshen
 
 if TYPE_CHECKING:
     from reflect.models.embedder import Embedder
@@ -34,10 +33,10 @@ class Found(NamedTuple):
 
 def in_present(home: Home, query: Query, mode: str, now: datetime) -> Found:
     if mode != "naive":  # the graph is slow to load, and would hold up the hooks' daemon
-        freshen(home, warn)
+        catch_up(home)
         with reading(home) as notes:
             return _in_process(home, notes, query, mode, now)
-    hits = _search_and_freshen(home, query, now)
+    hits = _search_while_catching_up(home, query, now)
     with reading(home) as notes:
         return Found(_with_texts(notes, hits), now)
 
@@ -45,7 +44,7 @@ def in_present(home: Home, query: Query, mode: str, now: datetime) -> Found:
 def in_past(home: Home, query: Query, mode: str, when: str) -> Found:
     from reflect.workers.history.past import notes_as_of
 
-    freshen(home, warn)
+    catch_up(home)
     with writable(home) as memory, notes_as_of(memory, when) as (notes, then):
         return _in_process(home, notes, query, mode, then)
 
@@ -77,7 +76,7 @@ def reranked(home: Home, query: Query, found: Found) -> Found:
     return found._replace(notes=notes + found.notes[RERANKED:])
 
 
-def _search_and_freshen(home: Home, query: Query, now: datetime) -> list[Hit]:
+def _search_while_catching_up(home: Home, query: Query, now: datetime) -> list[Hit]:
     """The daemon searches while we look for hand edits. If there were any, it is asked again."""
     early: list[list[Hit] | None] = []
 
@@ -87,7 +86,7 @@ def _search_and_freshen(home: Home, query: Query, now: datetime) -> list[Hit]:
 
     indexed, asking = _indexed(home), Thread(target=ask, daemon=True)
     asking.start()
-    freshen(home, warn)
+    catch_up(home)
     asking.join()
     if indexed and indexed == _indexed(home) and early and early[0] is not None:
         return early[0]

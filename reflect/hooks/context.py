@@ -24,9 +24,12 @@ class Context:
         """Oldest first."""
         return list(self._read().get("keys", []))
 
-    def lost(self) -> list[str]:
-        """What it held before it was last compacted, oldest first."""
-        return list(self._read().get("lost", []))
+    def take_lost(self) -> list[str]:
+        """What it held before it was compacted, oldest first. Only the first to ask is told."""
+        if "lost" not in self._read():
+            return []
+        with self._updating() as state:
+            return list(state.pop("lost", []))
 
     @contextmanager
     def showing(self) -> Iterator[list[str]]:

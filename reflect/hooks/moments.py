@@ -25,8 +25,7 @@ def at_session_start(visit: Visit) -> None:
     context, source = Context(visit, visit.moment.agent), visit.moment.source
     if source == "compact":
         context.compact()
-        picks = _listed(visit).by_key(context.lost()[::-1], "it was in the context before")
-        deliver(visit, "compaction", "", [*picks, *_opening(visit)[1]])
+        deliver(visit, "compaction", "", [*_lost(visit), *_opening(visit)[1]])
     else:
         if source == "clear":
             context.clear()
@@ -45,7 +44,8 @@ def before_compaction(visit: Visit) -> None:
 def at_prompt(visit: Visit) -> None:
     if not visit.moment.injects or fleet_backend(visit) == "bank":
         return
-    picks = _ranked(visit, visit.moment.prompt)
+    # Some clients announce no session start after a compaction.
+    picks = _ranked(visit, visit.moment.prompt) + _lost(visit)
     if visit.moment.source == "startup":  # this client cannot inject at its session's start
         picks += _opening(visit)[1]
     deliver(visit, "prompt", visit.moment.prompt, picks, even_if_empty=True)
@@ -57,11 +57,13 @@ def before_delegating(visit: Visit, task: str) -> None:
 
 
 def at_subagent_start(visit: Visit) -> None:
-    """What its task recalled, or else what its parent last got; then the project's rules."""
-    if not visit.moment.injects:
+    """What its task recalls, or else what its parent last got; then the project's rules."""
+    if not visit.moment.injects or fleet_backend(visit) == "bank":
         return
     parent, listed = Context(visit, ""), _listed(visit)
-    if (keys := parent.take_over()) is None:
+    if task := visit.moment.tool:
+        picks = _ranked(visit, task.command)
+    elif (keys := parent.take_over()) is None:
         picks = listed.by_key(parent.shown()[::-1], "the parent agent was given it")
     else:
         picks = listed.by_key(keys, "it fits the subagent's task")
@@ -103,6 +105,12 @@ def _opening(visit: Visit) -> tuple[str, list[Pick]]:
     fitting = listed.naming(notes_naming(visit.home, changed))
     fitting += _ranked(visit, text)
     return text, [*rules[:1], *fitting, *rules[1:]]
+
+
+def _lost(visit: Visit) -> list[Pick]:
+    """What a compaction took away, the latest first."""
+    keys = Context(visit, visit.moment.agent).take_lost()
+    return _listed(visit).by_key(keys[::-1], "it was in the context before")
 
 
 def _catch_up(visit: Visit) -> None:

@@ -10,12 +10,14 @@ from reflect.recall import gate, scoring
 from reflect.recall.keywords import Keywords
 from reflect.recall.pool import Pool
 from reflect.recall.query import MOST_CHARACTERS, Hit, Query
-from reflect.recall.ranking import Ranked, rank
+from reflect.recall.ranking import TOP, Ranked, rank
 from reflect.recall.tail import unsettled
 from reflect.text import well_formed
 
 if TYPE_CHECKING:
     from reflect.models.embedder import Embedder
+
+_PAST_COPIES = 100  # notes to weigh when near-duplicates have crowded the others off the shortlist
 
 
 class Engine:
@@ -41,7 +43,10 @@ class Engine:
 
     def search_in(self, notes: Catalog, query: Query, now: datetime) -> list[Hit]:
         """The same among other read models, such as those of an earlier time."""
-        return _hits(self.ranked(notes, query, now), query, now)[: query.limit]
+        ranked = self.ranked(notes, query, now)
+        if query.limit < _PAST_COPIES and any(one.repeats for one in ranked[:TOP]):
+            ranked = self.ranked(notes, query._replace(limit=_PAST_COPIES), now)
+        return _hits(ranked, query, now)[: query.limit]
 
     def judge(self, query: Query, now: datetime) -> list[Hit]:
         """The best notes for the asking project: those to inject, then those withheld."""

@@ -14,12 +14,13 @@ from reflect.recall.query import Query
 if TYPE_CHECKING:
     from reflect.recall.meaning import Nearness
 
+TOP = 3  # the places that near-duplicates may not fill
+
 _LONGLIST = 80
 _SHORTLIST = 16
 _FAVOURED = 10  # further places for the asking project's notes, and for those of a named period
 _KEYWORD_SHARE = 0.3  # in the shortlist's order, the best BM25 is worth this much cosine
 _RELATED = 0.25  # a cosine below this is noise
-_TOP = 3
 _ALIKE = 0.75  # the share of their words that near-duplicates have in common
 
 
@@ -109,7 +110,7 @@ def _varied(ranked: list[Ranked]) -> list[Ranked]:
     top: list[tuple[Ranked, set[str]]] = []
     repeats: list[Ranked] = []
     for one in ranked:
-        if len(top) == _TOP:
+        if len(top) == TOP:
             break
         words = set(one.overlap.text.split())
         if original := next((o for o, its in top if _repeats(one, words, o, its)), None):

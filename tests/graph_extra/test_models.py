@@ -5,6 +5,7 @@ import math
 
 import pytest
 
+from reflect.projections.vectors import coverage
 from tests.support.daemon import eventually
 
 CANDIDATES = json.dumps(
@@ -23,8 +24,9 @@ def test_mpnet_and_the_cross_encoder_are_served_by_one_daemon(graph_user, monkey
     monkeypatch.setenv("REFLECT_EMBED_MODEL", "sentence-transformers/all-mpnet-base-v2")
     monkeypatch.delenv("REFLECT_NO_JOBS")
     assert graph_user.search("money")[0] == "money"
-    eventually(lambda: graph_user.search("currency rounding")[:1] == ["money"], 300)
     monkeypatch.setenv("REFLECT_NO_JOBS", "1")
+    eventually(lambda: coverage(graph_user.home) == ("all-mpnet-base-v2", True), 300)
+    assert graph_user.search("currency rounding")[0] == "money"
 
     answer = json.loads(graph_user.run("embed", "currency", stdin=CANDIDATES).stdout)
     assert (answer["model"], len(answer["query_embedding"])) == ("all-mpnet-base-v2", 768)

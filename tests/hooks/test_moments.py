@@ -100,8 +100,13 @@ def test_compaction_gives_back_what_was_lost(user, notes):
     user.hook("PreCompact", trigger="auto")
     assert cited(user.hook("SessionStart", source="compact")) == ["money"]
     assert user.prompt(PROMPT) == ""
-    user.hook("PreCompact", trigger="auto")  # all that some clients tell us
-    assert cited(user.prompt(PROMPT)) == ["money"]
+
+
+def test_the_next_prompt_gives_it_back_where_no_session_start_follows(user, notes):
+    user.prompt(PROMPT)
+    user.hook("PreCompact", trigger="auto")
+    assert cited(user.prompt("carry on")) == ["money"]
+    assert user.prompt(PROMPT) == ""
 
 
 def test_a_subagent_gets_the_notes_for_its_task_in_a_context_of_its_own(user, notes):

@@ -155,13 +155,14 @@ def test_as_of_answers_from_the_notes_of_that_time(user):
     assert user.search("install", "--as-of", "2001-01-01") == []
 
 
-def test_near_duplicates_leave_room_in_the_top_three(user):
+@pytest.mark.parametrize("copies", [5, 40])
+def test_near_duplicates_leave_room_in_the_top_three(user, copies):
     lesson = "Retry the payment webhook with backoff and an idempotency key after any timeout"
-    for number in range(5):
+    for number in range(copies):
         user.write_note(f"copy{number}", f"{lesson} ({number})", title="Retry the payment webhook")
     user.write_note("signing", "Check the signature of each webhook")
     user.write_note("refunds", "A payment is refunded by hand")
-    results = user.json("search", "retry payment webhook")["results"]
+    results = user.json("search", "retry payment webhook", "--limit", 7)["results"]
     assert sorted(result["id"][:4] for result in results[:3]) == ["copy", "refu", "sign"]
     assert len(results) == 7
     assert [r["score"] for r in results] == sorted((r["score"] for r in results), reverse=True)
