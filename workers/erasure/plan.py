@@ -1,146 +1,126 @@
-"""Work out what has to change for a text or a note to be gone. Nothing is changed here."""
+"""What an erasure takes out, and each event as it is afterwards. Nothing is changed here."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
-from reflect.errors import BadInput, Conflict
+from reflect.errors import BadInput
 from reflect.events.envelope import Event
 from reflect.events.log import TOMBSTONE, Log
 from reflect.events.payload import payload_of
-from reflect.events.types.notes import NoteRevision
-from reflect.notes.layout import ascii_slug, stem_of
-from reflect.notes.note import Note, as_text, read_note
-from reflect.projections.catalog import Catalog, StoredNote
-from reflect.redaction import ERASED, Redact, redact_data, redactor
-from reflect.text import decode, one_line
-from reflect.workers.notes.curation import file_for
+from reflect.events.types.erasure import TextErased
+from reflect.events.types.model_calls import ModelAnswered
+from reflect.redaction import ERASED, redact_data
+from reflect.workers.erasure.spelling import Phrases
+from reflect.workers.notes.lineage import key_of
 
-LEAST_CHARACTERS = 6
-MOST_CHARACTERS = 8000
-_TELLING = 16  # a shorter piece of a note, unless it is the title, may be anybody's words
-_MOST_FINGERPRINTS = 16
-_LONGEST_SLUG = 60
-_TEXT_FIELDS = ("rule", "problem", "root_cause", "fix", "symptoms", "triggers", "description")
+Data = dict[str, Any]  # an event's
+Replacements = dict[str, Data]  # by event id
 
 
-@dataclass
-class Plan:
-    phrases: dict[str, str]  # what to put in place of each
-    remembered: list[str]  # those that must not be captured again
-    keys: set[str] = field(default_factory=set)  # notes that go altogether
-    replacements: dict[str, dict[str, Any]] = field(default_factory=dict)
+class Plan(BaseModel):
+    phrases: dict[str, str] = {}  # what to put in the place of each
+    remembered: list[str] = []  # the texts that must not be captured again
+    keys: set[str] = set()  # the notes that go altogether
+    until: int = 0  # and the position up to which; a later note may have the same key
+    pointers: list[Path] = []  # to them, in the queue of notes that wait to be shared
+    dictated: Replacements = {}  # by the tombstone of another machine
+    asked: str = ""  # the id or text that the person gave
 
     @cached_property
-    def redact(self) -> Redact:
-        return redactor(self.phrases)
+    def words(self) -> Phrases:
+        return Phrases(self.phrases)
+
+    def replacements(self, log: Log) -> Replacements:
+        """The new data of every event that changes. Raises `BadInput` if one would break."""
+        changed: Replacements = {}
+        for event in log.read():
+            if event.type != TOMBSTONE and (data := self.applied_to(event)) != event.data:
+                _refuse_to_break(event, data)
+                changed[event.id] = data
+        return changed
+
+    def tombstones(self, log: Log, changed: Replacements) -> Replacements:
+        """Earlier tombstones hold copies of events, and give up those that have `changed` again."""
+        return {
+            tombstone.id: tombstone.data | {"replacements": self._copies(tombstone, changed)}
+            for tombstone in log.read(TOMBSTONE)
+        }
+
+    def applied_to(self, event: Event) -> Data:
+        data = self.dictated.get(event.id, event.data)
+        if key_of(event) in self.keys and event.position <= self.until:
+            return emptied(data)
+        if self.keys and event.type == ModelAnswered.TYPE:
+            data = data | {"answer": self._without_lessons(data.get("answer"))}
+        if self.keys and _first_note(data) in self.keys:
+            data = data | {name: ERASED for name in ("query", "summary") if data.get(name)}
+        return self.redacted(data)
+
+    def redacted(self, data: Data) -> Data:
+        """Without the phrases. A note whose file name had one is named for its key instead."""
+        clean = redact_data(data, self.words.redact)
+        if isinstance(query := clean.get("query"), str):
+            clean["query"] = self.words.redact_cut(query)
+        if "cue" in data and clean.get("quote") != data.get("quote"):
+            clean["cue"] = ""  # a few words of the quote, which may be part of a phrase
+        if "place" in data and clean.get("file") != data.get("file"):
+            clean |= {"file": f"{erased_name(str(data.get('key')))}.md", "sidecar_file": None}
+        return clean
+
+    def _without_lessons(self, answer: Any) -> Any:
+        """A model's answer, less all that it said of an erased note, its tags and such included."""
+        if isinstance(answer, list):
+            return [item for item in map(self._without_lessons, answer) if item != {}]
+        if not isinstance(answer, dict):
+            return answer
+        headings = (str(answer.get(name, "")) for name in ("title", "rule"))
+        if any(self.words.redact(heading) != heading for heading in headings):
+            return {}
+        return {name: self._without_lessons(value) for name, value in answer.items()}
+
+    def _copies(self, tombstone: Event, changed: Replacements) -> Replacements:
+        copies = TextErased.model_validate(tombstone.data).replacements
+        return {
+            id: self.redacted(data) for id, data in copies.items() if changed.get(id, data) == data
+        }
 
 
-def plan_for_text(log: Log, text: str) -> Plan:
-    if not LEAST_CHARACTERS <= len(text := text.strip()) <= MOST_CHARACTERS:
-        raise BadInput(f"the text must have {LEAST_CHARACTERS} to {MOST_CHARACTERS:,} characters")
-    if text.lower() in ERASED:
-        raise BadInput(f"{ERASED} is what erased text is replaced with")
-    return plan_for_phrases(log, [text])
+def erased_name(key: str) -> str:
+    return f"erased-{key[-8:]}"
 
 
-def plan_for_phrases(log: Log, texts: list[str], keys: set[str] | None = None) -> Plan:
-    slugs = [ascii_slug(text) for text in texts if _fits_a_name(text) and not keys]
-    phrases = {
-        slug: "erased"
-        for slug in slugs
-        if len(slug) >= _TELLING and slug not in map(str.lower, texts)
-    }
-    phrases |= dict.fromkeys(texts, ERASED)
-    renames = dict(_renames(log, redactor(phrases)))
-    return _with_replacements(log, Plan(phrases | renames, texts, keys or set()))
-
-
-def _fits_a_name(text: str) -> bool:
-    """Whether a slug spells all of it. A part might be anybody's words."""
-    return text.isascii() and len(text) <= _LONGEST_SLUG
-
-
-def plan_for_note(log: Log, notes: Catalog, note: StoredNote) -> Plan:
-    """The note's whole history, and its own words wherever else they were recorded."""
-    if note.place == "team":
-        raise Conflict("this note is the team's; remove it from the team's repository")
-    revisions = [payload_of(event) for event in log.read("note.*", note=note.key)]
-    versions = [
-        read_note(revision.content, stem_of(revision.file))
-        for revision in reversed(revisions)
-        if isinstance(revision, NoteRevision) and revision.key == note.key and not revision.erased
-    ]
-    others = notes.db.execute("SELECT content FROM note_heads WHERE key != ?", [note.key])
-    elsewhere = one_line(" ".join(decode(content) for (content,) in others)).lower()
-
-    def own(texts: Iterator[str]) -> list[str]:
-        return [text for text in dict.fromkeys(texts) if text.lower() not in elsewhere]
-
-    lessons = own(text for version in versions for text in _lesson_words(version))
-    details = own(text for version in versions for text in _other_words(version))
-    names = [n for v in versions for n in (v.id, v.stem) if len(n) >= _TELLING - 4]
-    phrases = dict.fromkeys([*lessons, *details], ERASED) | dict.fromkeys(names, "erased")
-    return _with_replacements(log, Plan(phrases, lessons[:_MOST_FINGERPRINTS], {note.key}))
-
-
-def _lesson_words(note: Note) -> Iterator[str]:
-    provenance = note.fields.get("provenance")
-    quote = as_text(provenance.get("quote")) if isinstance(provenance, dict) else ""
-    for text in (note.title, note.key_insight, note.text("quote"), one_line(quote)):
-        for piece in (text, *re.split(r"(?<=[.!?]) ", text)):
-            if len(piece := piece.rstrip("…")) >= _TELLING or (piece == text and " " in piece):
-                yield piece
-
-
-def _other_words(note: Note) -> Iterator[str]:
-    lines = (one_line(line).lstrip("#>-* ") for line in note.body.split("\n"))
-    return (t[:500] for t in (*note.items(*_TEXT_FIELDS), *lines) if len(t) >= _TELLING)
-
-
-def _renames(log: Log, redact: Redact) -> Iterator[tuple[str, str]]:
-    """A file name spells out its title, in a form that searching for the text would miss."""
-    for event in log.read("note.*"):
-        if redact_data(event.data, redact) == event.data:
-            continue
-        if isinstance(revision := payload_of(event), NoteRevision):
-            note = read_note(revision.content, stem := stem_of(revision.file))
-            spelled_out = file_for(revision.content, stem)[:-10] == stem[:-7]
-            if redact(stem) != stem or (spelled_out and redact(note.title) != note.title):
-                yield stem, f"erased-{revision.key[-8:]}"
-            if note.id != stem and redact(note.title) != note.title and len(note.id) >= _TELLING:
-                yield note.id, f"lrn-erased-{revision.key[-8:]}"
-
-
-def _with_replacements(log: Log, plan: Plan) -> Plan:
-    for event in log.read():
-        if event.type.startswith("note.") and event.data.get("key") in plan.keys:
-            data = emptied(event.data)
-        else:
-            data = redact_data(event.data, plan.redact)
-        if event.type == TOMBSTONE:
-            named = data.get("replacements", {})
-            data["replacements"] = {id: plan.replacements.get(id, old) for id, old in named.items()}
-        if data != event.data:
-            _check(event._replace(data=data))
-            plan.replacements[event.id] = data
-    return plan
-
-
-def emptied(data: dict[str, Any]) -> dict[str, Any]:
+def emptied(data: Data) -> Data:
     """A note event that keeps its place in history and nothing else."""
     kept = {name: data[name] for name in ("key", "parents", "generation", "by") if name in data}
     return kept | {"file": "erased.md", "content": "", "erased": True}
 
 
-def _check(event: Event) -> None:
+def erased_keys(replacements: Replacements) -> set[str]:
+    """The notes that go altogether. If there are none, it was a text that was erased."""
+    return {str(data.get("key")) for data in replacements.values() if data.get("erased")}
+
+
+def _first_note(data: Data) -> str:
+    """The key of what a search found first, or of what a review is about."""
+    match data.get("notes"):
+        case [{"key": str(key)}, *_] | [str(key), *_]:
+            return key
+    return ""
+
+
+def _refuse_to_break(event: Event, data: Data) -> None:
+    if _is_valid(event) and not _is_valid(event._replace(data=data)):
+        raise BadInput(
+            f"that text is part of the structure of {event.type} events; give a longer one"
+        )
+
+
+def _is_valid(event: Event) -> bool:
     try:
         payload_of(event)
     except ValidationError:
-        raise BadInput(
-            f"that text is part of the structure of {event.type} events; give a longer one"
-        ) from None
+        return False
+    return True

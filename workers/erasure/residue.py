@@ -1,109 +1,123 @@
-"""Everything outside the events that may hold a text: other tables, files and free pages."""
+"""The files that may hold a text: scrubbing those that no event rewrites, and the raw scan."""
 
-import json
 import os
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from reflect.events.database import connect, is_corrupt, transaction
+from reflect.events.database import is_corrupt
 from reflect.files import write_atomic
 from reflect.home import Home
-from reflect.redaction import Redact, redact_bytes
+from reflect.notes.layout import FOLDERS
+from reflect.redaction import redact_bytes
+from reflect.text import decode
+from reflect.workers.erasure import tables
+from reflect.workers.erasure.spelling import Phrases
+from reflect.workers.team.places import review_queue, team_folder
+
+JOURNAL = "erasing.json"
 
 _CHUNK = 2**22
+_OVERLAP = 2**17  # more than the longest text takes, however it is spelled
 _SQLITE = b"SQLite format 3\0"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
+_NOT_OURS = (".git", ".venv", "models")
 
 
-def kept_files(home: Home, kbs: Collection[Path]) -> list[Path]:
-    """The files of the state folder and the knowledge bases, but for git's own and models."""
-    found = {*home.log.parent.glob(f"{home.log.name}*"), *home.log.parent.glob("damaged/*")}
-    for root in (home.state, *kbs):
-        for folder, folders, names in os.walk(root):
-            skipped = (".git", ".venv", "models") if Path(folder) == root else (".git",)
-            folders[:] = [name for name in folders if name not in skipped]
-            found.update(Path(folder, name) for name in names)
-    return sorted(path for path in found if path.is_file())
+class Proof(NamedTuple):
+    scanned: int
+    remaining: list[Path]
 
 
-def holding(paths: Collection[Path], phrases: Collection[str]) -> list[Path]:
-    """The files whose raw bytes hold a phrase.
+def prove(home: Home, kbs: Collection[Path], words: Phrases) -> Proof:
+    """Read every file raw, the team's clone too.
 
-    Closing any handle on a database drops this process's SQLite locks on it, so call this only
-    with the databases closed.
+    Closing any handle on a database drops this process's SQLite locks on it, so close them first.
     """
-    needles = {form.lower() for phrase in phrases for form in _forms(phrase)}
-    return [path for path in paths if needles and _holds(path, needles)]
+    files = sorted({*_kept_files(home, kbs), *_files_in([team_folder(home)])})
+    return Proof(len(files), [path for path in files if _holds(path, words)])
 
 
-def _forms(phrase: str) -> Iterator[bytes]:
-    for text in (phrase, phrase.lower()):
-        yield from (text.encode(), text.encode("utf-16-le")[:-1], json.dumps(text)[1:-1].encode())
-        with suppress(UnicodeEncodeError):
-            yield text.encode("cp1252")
+def loose_files(home: Home, kbs: Collection[Path], words: Phrases) -> list[Path]:
+    """The files that hold a phrase, but for live databases and the team's clone."""
+    live = {f"{db}{side}" for db in (home.log, home.vectors) for side in ("", *_SIDE_FILES)}
+    live.add(str(home.state / JOURNAL))
+    clone = team_folder(home).resolve()
+    return [
+        path
+        for path in sorted(_kept_files(home, kbs))
+        if str(path) not in live
+        and path.parent != home.kb_views.parent
+        and not path.is_relative_to(clone)
+        and _holds(path, words)
+    ]
 
 
-def _holds(path: Path, needles: set[bytes]) -> bool:
-    overlap, window = max(map(len, needles)), b""
+def sweep(home: Home, kbs: Collection[Path], words: Phrases) -> None:
+    """Scrub the spool, session scratch, logs, copies and old databases."""
+    for path in loose_files(home, kbs, words):
+        with suppress(FileNotFoundError):  # spooled and temporary files come and go
+            _scrub(path, words)
+            _rename(path, words)
+
+
+def _kept_files(home: Home, kbs: Collection[Path]) -> set[Path]:
+    """A folder of notes may be a link, which a walk from above would not follow."""
+    notes = (kb / folder for kb in kbs for folder in FOLDERS.values())
+    roots = [home.state, home.log.parent / "damaged", review_queue(home), *kbs, *notes]
+    return {*home.log.parent.glob(f"{home.log.name}*"), *_files_in(roots)}
+
+
+def _files_in(roots: Iterable[Path]) -> Iterable[Path]:
+    for root in roots:
+        for folder, inner, names in os.walk(root.resolve()):
+            inner[:] = [name for name in inner if name not in _NOT_OURS]
+            yield from filter(Path.is_file, (Path(folder, name) for name in names))
+
+
+def _holds(path: Path, words: Phrases) -> bool:
+    window = b""
     with suppress(FileNotFoundError), path.open("rb") as file:
         while chunk := file.read(_CHUNK):
-            window = window[-overlap:] + chunk.lower()
-            if any(needle in window for needle in needles):
+            if words.are_in(window := window[-_OVERLAP:] + chunk):
                 return True
-    return False
+    return words.redact(path.name) != path.name
 
 
-def scrub_file(path: Path, phrases: Collection[str], redact: Redact) -> None:
-    """For what no projection rewrites: spool files, session scratch, copies and old databases."""
+def _scrub(path: Path, words: Phrases) -> None:
+    is_set_aside = path.parent.name == "damaged"  # opening one could damage it further
+    if not is_set_aside and _scrub_database(path, words):
+        return
     data = path.read_bytes()
-    damaged = path.parent.name == "damaged"
-    if data.startswith(_SQLITE) and not damaged:
-        try:
-            with closing(connect(path)) as db:
-                scrub_tables(db, redact)
-                compact(db)
-            return
-        except sqlite3.DatabaseError as error:
-            if not (damaged := is_corrupt(error)):
-                raise
-    if not (damaged or path.name.endswith(_SIDE_FILES)):
-        data = redact_bytes(data, redact)
-    write_atomic(path, _blanked(data, phrases))
+    if not is_set_aside and "\0" not in decode(data):
+        data = redact_bytes(data, words.redact)
+    write_atomic(path, words.blank(data))
 
 
-def _blanked(data: bytes, phrases: Collection[str]) -> bytes:
-    """Overwrite in place, so that offsets in a file that we cannot parse stay as they are."""
-    blanked, lowered = bytearray(data), data.lower()
-    for needle in {form.lower() for phrase in phrases for form in _forms(phrase)}:
-        start = -1
-        while (start := lowered.find(needle, start + 1)) >= 0:
-            blanked[start : start + len(needle)] = b"#" * len(needle)
-    return bytes(blanked)
+def _scrub_database(path: Path, words: Phrases) -> bool:
+    """False unless this is a sound SQLite file, or a side file of one."""
+    if path.name.endswith(_SIDE_FILES):
+        path = path.with_name(path.name.rpartition("-")[0])
+    try:
+        with path.open("rb") as file:
+            if file.read(len(_SQLITE)) != _SQLITE:
+                return False
+        with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
+            tables.scrub(db, words)
+            tables.compact(db)
+    except FileNotFoundError:
+        return False
+    except sqlite3.DatabaseError as error:
+        if not is_corrupt(error):
+            raise
+        return False
+    return True
 
 
-def scrub_tables(db: sqlite3.Connection, redact: Redact, *, dry_run: bool = False) -> list[str]:
-    """Redact every table that is not ours, such as reflect-kb 0.3's; return those that changed."""
-    db.create_function("redact", 1, lambda v: redact(v) if isinstance(v, str) else v)
-    theirs = """SELECT m.name, c.name FROM sqlite_master m, pragma_table_info(m.name) c
-                WHERE m.type = 'table' AND m.name NOT GLOB 'reflect_*'
-                AND m.name NOT GLOB 'sqlite_*'"""
-    changed = set()
-    with transaction(db):
-        for table, column in db.execute(theirs).fetchall():
-            name, cell = ('"{}"'.format(word.replace('"', '""')) for word in (table, column))
-            differs = f"typeof({cell}) = 'text' AND redact({cell}) != {cell}"
-            if db.execute(f"SELECT 1 FROM {name} WHERE {differs} LIMIT 1").fetchall():
-                changed.add(table)
-                if not dry_run:
-                    db.execute(
-                        f"UPDATE OR REPLACE {name} SET {cell} = redact({cell}) WHERE {differs}"
-                    )
-    return sorted(changed)
-
-
-def compact(db: sqlite3.Connection) -> None:
-    """Deleted text stays in free pages and in the write-ahead log until both are rewritten."""
-    db.execute("VACUUM")
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+def _rename(path: Path, words: Phrases) -> None:
+    """Notes have been renamed already, by their events."""
+    if (name := words.redact(path.name)) != path.name:
+        taken = path.with_name(name).exists()
+        path.rename(path.with_name(f"{os.urandom(3).hex()}-{name}" if taken else name))

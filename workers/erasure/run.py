@@ -1,34 +1,51 @@
-"""Carry out an erasure. Every step can be repeated, so running it again finishes one cut short."""
+"""Carry out an erasure. Every step can be repeated, so the next one finishes one cut short."""
 
-from collections.abc import Collection, Iterator
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from reflect.events.backups import backups
 from reflect.events.database import connect, delete_database, has_table, transaction
 from reflect.events.types.erasure import TextErased
+from reflect.files import locked, read_if_present, write_atomic
 from reflect.home import Home
-from reflect.projections.catalog import reading
-from reflect.redaction import fingerprint
-from reflect.workers.erasure import residue
+from reflect.projections.catalog import Catalog
+from reflect.redaction import fingerprint, matches
+from reflect.workers.erasure import residue, tables
 from reflect.workers.erasure.plan import Plan
 from reflect.workers.history import backup, replay
 from reflect.workers.memory import Memory, open_memory
+from reflect.workers.notes import qmd
 
 
 class Reach(NamedTuple):
     """What a plan would change."""
 
     events: int
-    notes: list[str]  # their files are edited or deleted, whoever wrote them
+    deleted: list[str]  # notes, by file name
+    edited: list[str]
     tables: list[str]  # reflect-kb 0.3's
+    files: list[str]  # any others, by path
 
 
 def reach(memory: Memory, plan: Plan) -> Reach:
-    heads = memory.notes.where("place != 'removed' ORDER BY file")
-    notes = [note.key for note in heads if note.head in plan.replacements]
-    tables = residue.scrub_tables(memory.log.db, plan.redact, dry_run=True)
-    return Reach(len(plan.replacements), notes, tables)
+    """Its names are redacted too, as it is printed."""
+    replacements = plan.replacements(memory.log)
+    deleted, edited, notes = [], [], set()
+    with _every_memory(memory) as memories:
+        for one in memories:
+            notes |= {(one.home.kb / path).resolve() for path in one.notes.wanted_files()}
+            for note in one.notes.where("place NOT IN ('removed', 'team') ORDER BY file"):
+                file = note.file if one is memory else str(one.home.documents / note.file)
+                if note.key in plan.keys:
+                    deleted.append(file)
+                elif note.head in replacements:
+                    edited.append(plan.words.redact(file))
+    loose = residue.loose_files(memory.home, knowledge_bases(memory), plan.words)
+    files = [plan.words.redact(str(path)) for path in loose if path not in notes]
+    theirs = tables.holding(memory.log.db, plan.words, but=tables.OURS)
+    return Reach(len(replacements), deleted, edited, theirs, files)
 
 
 def knowledge_bases(memory: Memory) -> list[Path]:
@@ -36,91 +53,104 @@ def knowledge_bases(memory: Memory) -> list[Path]:
     return [path for path in memory.log.kbs() if path == memory.home.kb or path.is_dir()]
 
 
-def _each_memory(memory: Memory) -> Iterator[Memory]:
-    """This one serves for its own knowledge base, whose lock the caller may hold."""
-    yield memory
-    for path in knowledge_bases(memory):
-        if path != memory.home.kb:
-            with open_memory(memory.home.at(kb=path), warn=memory.warn) as other:
-                yield other
-
-
 def scan_all(memory: Memory) -> None:
-    """Record hand edits everywhere, so that the plan covers them."""
-    for one in _each_memory(memory):
-        one.refresh()
+    """Record hand edits everywhere, so that a plan covers them."""
+    with _every_memory(memory) as memories:
+        for one in memories:
+            one.refresh()
 
 
-def erase(memory: Memory, plan: Plan, *, known: bool = False) -> None:
-    """Rewrite the log and all that follows from it. `known`: a tombstone for it exists already."""
+def unfinished(home: Home) -> Plan | None:
+    """The plan of an erasure that was cut short."""
+    saved = read_if_present(_journal(home))
+    return Plan.model_validate_json(saved) if saved else None
+
+
+def erase(memory: Memory, plan: Plan) -> None:
+    """Rewrite the log and all that follows from it. Call it outside `editing`."""
+    home = memory.home
+    with locked(home.lock("erase")):
+        if (earlier := unfinished(home)) and earlier.phrases != plan.phrases:
+            _carry_out(memory, earlier)
+        _carry_out(memory, plan)
+    qmd.refresh_later(home)
+
+
+def finish(memory: Memory) -> None:
+    """Finish an erasure that was cut short, if there is one."""
+    if plan := unfinished(memory.home):
+        erase(memory, plan)
+
+
+def _journal(home: Home) -> Path:
+    """Holds the plan meanwhile: once the log is rewritten, nothing else tells what to look for."""
+    return home.state / residue.JOURNAL
+
+
+def _carry_out(memory: Memory, plan: Plan) -> None:
+    home = memory.home
+    with _every_memory(memory) as memories, ExitStack() as locks:
+        for one in memories:  # or a writer could copy the text from a stale read model
+            locks.enter_context(one.editing())
+        write_atomic(_journal(home), plan.model_dump_json().encode(), mode=0o600)
+        with locked(home.lock("backup")):
+            _rewrite_log(memory, plan)
+        for one in memories:
+            replay.replay(one)
+        locks.close()  # which writes the notes
+        _drop_what_is_unused(memories)
+    for pointer in plan.pointers:
+        pointer.unlink(missing_ok=True)
+    residue.sweep(home, knowledge_bases(memory), plan.words)
+    if home.backups.is_dir():
+        backup.job(memory)
+    _journal(home).unlink()
+
+
+def _rewrite_log(memory: Memory, plan: Plan) -> None:
     log = memory.log
-    marks = [fingerprint(text) for text in plan.remembered]
     with transaction(log.db):
-        log.rewrite(plan.replacements)
-        if plan.replacements or not known:
-            log.append(
-                [memory.draft(TextErased(replacements=plan.replacements, fingerprints=marks))]
-            )
-        residue.scrub_tables(log.db, plan.redact)
+        replacements = plan.replacements(log)
+        log.rewrite(replacements | plan.tombstones(log, replacements))
+        news = {id: data for id, data in replacements.items() if data != plan.dictated.get(id)}
+        known = log.fingerprints()
+        marks = [fingerprint(text) for text in plan.remembered if text not in matches(known, text)]
+        if news or marks:
+            log.append([memory.draft(TextErased(replacements=news, fingerprints=marks))])
+        tables.scrub(log.db, plan.words, but=tables.OURS)
         for column in ("project", "session"):
-            changed = f"redact({column}) != {column}"
-            log.db.execute(f"UPDATE reflect_log SET {column} = redact({column}) WHERE {changed}")
-    homes = [memory.home.at(kb=path) for path in knowledge_bases(memory)]
-    for one in _each_memory(memory):
-        replay.replay(one)
-        for views in (one.kb_views, one.state_views):
-            residue.compact(views.db)
-    for path in memory.home.kb_views.parent.glob("kb-*.db"):
-        if path not in [home.kb_views for home in homes]:
-            delete_database(path)
-    _drop_unused_vectors(memory.home, homes)
-    residue.compact(log.db)
-    if stale := backup.backups(memory.home):
-        fresh = backup.back_up(memory)
-        for path in set(stale) - {fresh}:
-            delete_database(path)
+            tables.scrub_column(log.db, plan.words, "reflect_log", column)
+        # Before the commit, so that no crash leaves a backup from which the text could return.
+        for stale in backups(memory.home):
+            delete_database(stale)
 
 
-def _drop_unused_vectors(home: Home, homes: list[Home]) -> None:
-    """A vector says much about the passage that it was made from."""
+def _drop_what_is_unused(memories: list[Memory]) -> None:
+    """Free pages, the read models of lost knowledge bases, and vectors, which tell much."""
+    home = memories[0].home
+    for path in set(home.kb_views.parent.glob("kb-*.db")) - {m.home.kb_views for m in memories}:
+        delete_database(path)
+    _keep_vectors_of(home, [one.notes for one in memories])
+    for db in (memories[0].log.db, memories[0].state, *(one.notes.db for one in memories)):
+        tables.compact(db)
+
+
+def _keep_vectors_of(home: Home, catalogs: list[Catalog]) -> None:
     if not home.vectors.exists():
         return
     with closing(connect(home.vectors)) as db:
         if has_table(db, "vectors"):
             db.execute("CREATE TEMP TABLE used (hash TEXT PRIMARY KEY)")
-            for one in homes:
-                with reading(one) as notes:
-                    rows = notes.db.execute("SELECT hash FROM passages")
-                    db.executemany("INSERT OR IGNORE INTO used VALUES (?)", rows)
+            for notes in catalogs:
+                hashes = notes.db.execute("SELECT hash FROM passages")
+                db.executemany("INSERT OR IGNORE INTO used VALUES (?)", hashes)
             db.execute("DELETE FROM vectors WHERE hash NOT IN used")
-            residue.compact(db)
+            tables.compact(db)
 
 
-def sweep(home: Home, kbs: Collection[Path], plan: Plan) -> None:
-    """Scrub the files that no projection keeps. Live databases are not opened as files."""
-    live = {f"{db}{side}" for db in (home.log, home.vectors) for side in ("", "-wal", "-shm")}
-    others = [
-        path
-        for path in residue.kept_files(home, kbs)
-        if str(path) not in live and path.parent != home.kb_views.parent
-    ]
-    for path in residue.holding(others, plan.phrases):
-        if not _in_a_clone(home, path):
-            residue.scrub_file(path, plan.phrases, plan.redact)
-    for path in others:  # notes have been renamed already, by their events
-        renamed = path.with_name(plan.redact(path.name))
-        if renamed != path and not renamed.exists() and not _in_a_clone(home, path):
-            path.rename(renamed)
-
-
-def _in_a_clone(home: Home, path: Path) -> bool:
-    """The team's repository is not ours to rewrite."""
-    inside = (folder for folder in path.parents if folder.is_relative_to(home.state))
-    return any((folder / ".git").exists() for folder in inside if folder != home.state)
-
-
-def remaining(home: Home, kbs: Collection[Path], plan: Plan) -> tuple[int, list[Path]]:
-    """The proof: how many files were read raw, and which still hold the text. Close all first."""
-    files = residue.kept_files(home, kbs)
-    named = [path for path in files if plan.redact(path.name) != path.name]
-    return len(files), sorted({*residue.holding(files, plan.phrases), *named})
+@contextmanager
+def _every_memory(memory: Memory) -> Iterator[list[Memory]]:
+    """This one first, then that of each other knowledge base."""
+    others = (memory.home.at(kb=kb) for kb in knowledge_bases(memory) if kb != memory.home.kb)
+    with ExitStack() as stack:
+        yield [memory, *(stack.enter_context(open_memory(h, warn=memory.warn)) for h in others)]

@@ -1,72 +1,146 @@
 """Erasures made elsewhere, and events that arrive after an erasure."""
 
-from collections.abc import Iterable, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Iterable
+from typing import NamedTuple, TypeVar
 
 from reflect.events.envelope import Event
 from reflect.events.log import TOMBSTONE, Log
 from reflect.events.types.erasure import TextErased
+from reflect.events.types.notes import NoteRevision
+from reflect.notes.layout import TEAM
 from reflect.redaction import matches, redact_data, without
 from reflect.workers.erasure import run
-from reflect.workers.erasure.plan import emptied, plan_for_phrases
+from reflect.workers.erasure.of_note import plan_for_keys
+from reflect.workers.erasure.of_text import phrases_for
+from reflect.workers.erasure.plan import Data, Plan, Replacements, emptied, erased_keys
 from reflect.workers.memory import Memory
+from reflect.workers.notes.lineage import event_with, key_of
+
+Revision = TypeVar("Revision", bound=NoteRevision)
+
+
+class Erasure(NamedTuple):
+    at: str
+    keys: set[str]  # of the notes that went altogether; none if it was a text
+    fingerprints: list[str]
 
 
 class Tombstones:
     """All that this log knows to be erased."""
 
     def __init__(self, log: Log) -> None:
-        self.replacements: dict[str, dict[str, Any]] = {}
-        self.fingerprints: list[str] = []
+        self._replacements: Replacements = {}
+        self._erasures: list[Erasure] = []
+        self._fingerprints: list[str] = []
         for event in log.read(TOMBSTONE):
             self.learn(event)
 
     def learn(self, tombstone: Event) -> None:
         erased = TextErased.model_validate(tombstone.data)
-        self.replacements |= erased.replacements
-        self.fingerprints += erased.fingerprints
+        self._replacements |= erased.replacements
+        self._fingerprints += erased.fingerprints
+        keys = erased_keys(erased.replacements)
+        self._erasures.append(Erasure(tombstone.at, keys, erased.fingerprints))
 
     def applied_to(self, event: Event) -> Event:
         """An arriving event as it may be stored."""
-        data = self.replacements.get(event.id, event.data)
-        parents = data.get("parents") if event.type.startswith("note.") else None
-        if any(self.replacements.get(parent, {}).get("erased") for parent in parents or ()):
-            data = self.replacements[event.id] = emptied(data)
-        elif self.fingerprints and not event.type.startswith("note."):
-            data = redact_data(data, partial(without, self.fingerprints))
+        if not self._erasures:
+            return event
+        event = event._replace(
+            data=self._replacements.get(event.id, event.data),
+            project=event.project and self._without_erased(event.project),
+            session=event.session and self._without_erased(event.session),
+        )
+        if event.type == TOMBSTONE:
+            return event._replace(data=self._cleaned_tombstone(event))
+        if not key_of(event):
+            return event._replace(data=redact_data(event.data, self._without_erased))
+        if (data := self._cleaned_note(event)).get("erased"):
+            self._replacements[event.id] = data  # and so go its descendants
         return event._replace(data=data)
 
+    def cleaned(self, revision: Revision) -> Revision | None:
+        """A note from outside the log, without what was erased. None if the note itself was."""
+        if not self._erasures:
+            return revision
+        data = self._cleaned_note(_undated(revision.TYPE, revision.model_dump(mode="json")))
+        return None if data.get("erased") else revision.model_validate(data)
 
-def erased_keys(replacements: Mapping[str, dict[str, Any]]) -> set[str]:
-    """The notes that go altogether. If there are none, it was a text that was erased."""
-    return {data["key"] for data in replacements.values() if data.get("erased")}
+    def _cleaned_note(self, event: Event) -> Data:
+        """A version written after an erasure is the person's own choice, and stays as it is."""
+        parents = event.data.get("parents")
+        if isinstance(parents, list) and any(self._is_emptied(str(id)) for id in parents):
+            return emptied(event.data)
+        later = [erasure for erasure in self._erasures if erasure.at >= event.at]
+        key = key_of(event).removeprefix(TEAM)
+        of_note = [
+            mark for erasure in later if key in erasure.keys for mark in erasure.fingerprints
+        ]
+        of_texts = [mark for erasure in later if not erasure.keys for mark in erasure.fingerprints]
+        return (
+            emptied(event.data) if _texts_in([event], of_note) else without_texts(event, of_texts)
+        )
+
+    def _cleaned_tombstone(self, tombstone: Event) -> Data:
+        """Its copies of events may hold what was erased here since, or meanwhile."""
+        copies = {
+            id: emptied(data) if self._is_emptied(id) else redact_data(data, self._without_erased)
+            for id, data in TextErased.model_validate(tombstone.data).replacements.items()
+        }
+        return tombstone.data | {"replacements": copies}
+
+    def _is_emptied(self, id: str) -> bool:
+        return bool(self._replacements.get(id, {}).get("erased"))
+
+    def _without_erased(self, text: str) -> str:
+        return without(self._fingerprints, text)
+
+
+def without_texts(event: Event, fingerprints: list[str]) -> Data:
+    """A note's event less the texts that have these fingerprints, and the names made from them."""
+    if not (texts := _texts_in([event], fingerprints)):
+        return event.data
+    return Plan(phrases=phrases_for(texts, [event])).redacted(event.data)
 
 
 def obey(memory: Memory, tombstones: Iterable[Event]) -> None:
-    """Erase here what new tombstones erased elsewhere. Call it outside `editing`.
-
-    A fingerprint tells the text wherever this log still has it, so it also leaves events that the
-    other machine never saw. An erased note's words are looked for in that note alone.
-    """
-    log = memory.log
+    """Erase here what new tombstones erased elsewhere. Call it outside `editing`."""
     for tombstone in tombstones:
-        erased = TextErased.model_validate(tombstone.data)
-        keys = erased_keys(erased.replacements)
-        named = (event for id in erased.replacements for event in log.find(id) if event.id == id)
-        changed = [event for event in named if event.data != erased.replacements[event.id]]
-        suspects = [e for key in keys for e in log.read("note.*", note=key)] if keys else log.read()
-        texts: set[str] = set()
-        for event in suspects:
-            if event.type != TOMBSTONE and (not keys or event.data.get("key") in keys):
-                redact_data(event.data, partial(_collect, erased.fingerprints, texts))
-        if changed or texts:
-            log.rewrite({event.id: erased.replacements[event.id] for event in changed})
-            plan = plan_for_phrases(log, sorted(texts), keys)
-            run.erase(memory, plan, known=True)
-            run.sweep(memory.home, run.knowledge_bases(memory), plan)
+        run.finish(memory)
+        if plan := _plan_for(memory, tombstone):
+            run.erase(memory, plan)
 
 
-def _collect(fingerprints: list[str], found: set[str], text: str) -> str:
-    found.update(matches(fingerprints, text))
-    return text
+def _plan_for(memory: Memory, tombstone: Event) -> Plan | None:
+    """Fingerprints tell the text, so it also leaves events that the other machine never saw."""
+    log, erased = memory.log, TextErased.model_validate(tombstone.data)
+    named = filter(None, (event_with(log, id) for id in erased.replacements))
+    dictated = {e.id: new for e in named if (new := erased.replacements[e.id]) != e.data}
+    if keys := erased_keys(erased.replacements):
+        until = stored.position if (stored := event_with(log, tombstone.id)) else log.head()
+        versions = (event for event in log.read("note.*", until=until) if key_of(event) in keys)
+        if not (dictated or _texts_in(versions, erased.fingerprints)):
+            return None
+        plan = plan_for_keys(memory, keys, until)
+        return plan.model_copy(update={"dictated": dictated, "remembered": []})
+    if not (texts := _texts_in(log.read(), erased.fingerprints)) and not dictated:
+        return None
+    return Plan(phrases=phrases_for(texts, log.read()), dictated=dictated)
+
+
+def _texts_in(events: Iterable[Event], fingerprints: list[str]) -> set[str]:
+    found: set[str] = set()
+
+    def collect(text: str) -> str:
+        found.update(matches(fingerprints, text))
+        return text
+
+    for event in events if fingerprints else ():
+        if event.type != TOMBSTONE:
+            redact_data(event.data, collect)
+    return found
+
+
+def _undated(type: str, data: Data) -> Event:
+    """As if older than every erasure."""
+    return Event(0, "", type, 1, "", "", 0, None, None, None, None, data)

@@ -15,7 +15,7 @@ from reflect.notes.note import read_note
 from reflect.notes.privacy import evident_secrets, is_personal, objection
 from reflect.text import decode
 from reflect.workers.memory import Memory
-from reflect.workers.sync.history import History, ancestry, revision_in
+from reflect.workers.notes.lineage import History, ancestry, key_of, revision_in
 
 # All that travels, in either direction, but for the tombstones that `erasing` carries.
 TRAVELS = frozenset(
@@ -38,13 +38,17 @@ class Outgoing(NamedTuple):
     event: Event
     reopens: bool  # it ends a time as a personal note
 
+    @property
+    def reason(self) -> str:
+        """To stay here, of which it has none."""
+        return ""
+
 
 class Withheld(NamedTuple):
     reason: str
 
 
-def key_of(event: Event) -> str:
-    return str(event.data.get("key", ""))
+Verdict = Outgoing | Withheld
 
 
 def is_personal_now(memory: Memory, key: str) -> bool:
@@ -60,18 +64,18 @@ def unsent(memory: Memory, after: int, until: int | None = None) -> Iterator[Eve
     return (event for event in events if event.type in TRAVELS)
 
 
-def verdicts(memory: Memory, events: list[Event]) -> list[tuple[Event, Outgoing | Withheld]]:
+def verdicts(memory: Memory, events: list[Event]) -> list[tuple[Event, Verdict]]:
     """Each event as it may leave, or why it stays."""
     by_note = defaultdict(list)
     for event in events:
         by_note[key_of(event)].append(event)
-    found: dict[str, Outgoing | Withheld] = {}
+    found: dict[str, Verdict] = {}
     for key, own in by_note.items():
         found |= _departures(memory, key, own)
     return [(event, found[event.id]) for event in events]
 
 
-def _departures(memory: Memory, key: str, events: list[Event]) -> dict[str, Outgoing | Withheld]:
+def _departures(memory: Memory, key: str, events: list[Event]) -> dict[str, Verdict]:
     history = history_of(memory, key)
     personal = [id for id, revision in history.items() if is_personal(revision.content)]
     # Earlier versions hold what the mark was meant to protect, so they stay for good.
@@ -80,10 +84,10 @@ def _departures(memory: Memory, key: str, events: list[Event]) -> dict[str, Outg
         id: PERSONAL if id in private else _reason_to_stay(memory, revision)
         for id, revision in history.items()
     }
-    verdicts: dict[str, Outgoing | Withheld] = {}
+    found: dict[str, Verdict] = {}
     for event in events:
         if reason := objections.get(event.id, "cannot be read; see `reflect verify`"):
-            verdicts[event.id] = Withheld(reason)
+            found[event.id] = Withheld(reason)
             continue
         parents = history[event.id].parents
         if any(objections.get(parent) for parent in parents):
@@ -92,8 +96,8 @@ def _departures(memory: Memory, key: str, events: list[Event]) -> dict[str, Outg
         # `reason` may quote a prompt, and the envelope names sessions and folders.
         data = event.data | {"parents": parents, "reason": ""}
         bare = event._replace(kb=None, project=None, session=None, cause=None, data=data)
-        verdicts[event.id] = Outgoing(bare, reopens=not private.keys().isdisjoint(parents))
-    return verdicts
+        found[event.id] = Outgoing(bare, reopens=not private.keys().isdisjoint(parents))
+    return found
 
 
 def _reason_to_stay(memory: Memory, revision: notes.NoteRevision) -> str:

@@ -5,19 +5,16 @@ from those events. A second copy would outlive a later erasure or withdrawal.
 """
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
 
 from reflect.events.envelope import Event
 from reflect.events.log import Log
 from reflect.events.types.erasure import TextErased
-from reflect.redaction import Redact, redact_data, without
-from reflect.workers.erasure.plan import emptied
-from reflect.workers.erasure.tombstones import erased_keys
-from reflect.workers.sync.border import TRAVELS, key_of, refusal
+from reflect.redaction import Redact, redact_data
+from reflect.workers.erasure.plan import Replacements, emptied, erased_keys
+from reflect.workers.erasure.tombstones import without_texts
+from reflect.workers.notes.lineage import event_with, key_of
+from reflect.workers.sync.border import TRAVELS, refusal
 from reflect.workers.sync.shared_log import SharedLog
-
-Replacements = dict[str, dict[str, Any]]  # by event id
 
 _PAGE = 500
 
@@ -30,18 +27,21 @@ def send_tombstone(shared: SharedLog, log: Log, tombstone: Event) -> bool:
             return False
         theirs = erased.replacements.keys() - shared.lacking(erased.replacements)
         named = {id: erased.replacements[id] for id in theirs}
-        if erased_keys(erased.replacements) and not erased_keys(named):
+        keys = erased_keys(named)
+        if erased_keys(erased.replacements) and not keys:
             return False  # a note that never left this machine
+        if not (named or erased.fingerprints):
+            return False  # it only followed another's erasure through events that stay here
         changes = {
             event.id: named[event.id] | {"parents": event.data.get("parents", []), "reason": ""}
             for event in shared.with_ids(named)
             if event.type in TRAVELS and not event.data.get("erased")
         }
-        if keys := erased_keys(named):
+        if keys:
             changes |= {event.id: emptied(event.data) for event in shared.about(keys)}
             shared.release(keys)
         else:
-            changes |= _unseen(shared, log, tombstone, partial(without, erased.fingerprints))
+            changes |= _unseen(shared, log, tombstone, erased.fingerprints)
         shared.rewrite(changes)
         # A withdrawn note has no data left on the server, yet other machines still hold it.
         withdrawn = {id: data for id, data in named.items() if data.get("erased")}
@@ -56,7 +56,7 @@ def completed(shared: SharedLog, tombstone: Event) -> Event:
     """A tombstone from the server, with the replacements filled in."""
     listed = TextErased.model_validate(tombstone.data).replacements
     events = (event for event in shared.with_ids(listed) if event.type in TRAVELS)
-    replacements = {id: emptied(data) for id, data in listed.items() if _has_key(data)}
+    replacements = {id: emptied(data) for id, data in listed.items() if "key" in data}
     replacements |= {event.id: event.data for event in events if not refusal(event)}
     return tombstone._replace(data=tombstone.data | {"replacements": replacements})
 
@@ -66,20 +66,17 @@ def still_holding(shared: SharedLog, redact: Redact) -> int:
     return sum(redact_data(event.data, redact) != event.data for event in _revisions(shared))
 
 
-def _unseen(shared: SharedLog, log: Log, tombstone: Event, redact: Redact) -> Replacements:
+def _unseen(shared: SharedLog, log: Log, tombstone: Event, fingerprints: list[str]) -> Replacements:
     """For the events that the erasure could not name, because they were not here yet."""
     changes = {}
     for event in _revisions(shared):
-        seen = any(here.position < tombstone.position for here in log.find(event.id))
-        if not seen and (data := redact_data(event.data, redact)) != event.data:
+        if (here := event_with(log, event.id)) and here.position < tombstone.position:
+            continue
+        if (data := without_texts(event, fingerprints)) != event.data:
             changes[event.id] = data
     return changes
 
 
-def _has_key(data: dict[str, Any]) -> bool:
-    return isinstance(data.get("key"), str)
-
-
 def _revisions(shared: SharedLog) -> Iterator[Event]:
-    for after in range(0, shared.tip()[0], _PAGE):
+    for after in range(0, shared.tip().position, _PAGE):
         yield from (event for event in shared.read(after, after + _PAGE) if key_of(event))

@@ -1,7 +1,7 @@
 """One exchange with the shared log: pull, then push. Every step can be repeated."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, islice
 
 from reflect.clock import stamp
@@ -9,17 +9,19 @@ from reflect.events.envelope import Event
 from reflect.events.log import TOMBSTONE
 from reflect.models.embedder import model_name
 from reflect.projections.vectors import VectorCache, open_vectors
+from reflect.redaction import Redact
 from reflect.workers.erasure.tombstones import obey
 from reflect.workers.history.merging import merge
 from reflect.workers.memory import Memory
-from reflect.workers.notes.embedding import Progress, embed_missing
+from reflect.workers.notes.embedding import embed_missing
 from reflect.workers.notes.freshness import is_fresh
-from reflect.workers.sync import border
-from reflect.workers.sync.bookmark import Bookmark, Hold
-from reflect.workers.sync.border import Outgoing, is_personal_now, key_of, unsent, verdicts
-from reflect.workers.sync.erasing import completed, send_tombstone
+from reflect.workers.notes.lineage import key_of
+from reflect.workers.sync import border, erasing
+from reflect.workers.sync.bookmark import Bookmark, is_head
+from reflect.workers.sync.border import Outgoing, is_personal_now, unsent, verdicts
 from reflect.workers.sync.identity import notice_twin, settle_in
 from reflect.workers.sync.reconcile import reconcile
+from reflect.workers.sync.reports import Synced
 from reflect.workers.sync.server import Server
 from reflect.workers.sync.shared_log import SharedLog
 
@@ -28,49 +30,46 @@ PUSH_BATCH = 250
 _WITHDRAWN = "marked personal on another machine"
 
 
-@dataclass
-class Tally:
-    pulled: int = 0
-    pushed: int = 0
-    refused: int = 0
-    withdrawn: int = 0
-    vectors_pulled: int = 0
-    vectors_pushed: int = 0
-
-
 class Exchange:
     """The caller holds the sync lock."""
 
     def __init__(self, memory: Memory, server: Server) -> None:
         self.memory, self.server, self.shared = memory, server, SharedLog(server)
         self.bookmark = Bookmark.load(memory.log, server.workspace)
-        self.tally = Tally()
+        self.tally = Synced()
 
-    def run(self, progress: Progress, *, scan: bool = True) -> Tally:
+    def run(self, *, scan: bool = True) -> Synced:
         self.receive(scan=scan)
         self._push()
         if model := model_name(self.memory.home):
             with open_vectors(self.memory.home, model) as cache:
-                self._trade_vectors(cache, progress)
+                self._trade_vectors(cache)
         self.bookmark.synced_at = stamp(self.memory.clock(), "seconds")
         self._save()
+        self.tally.held = self.bookmark.held_notes(self.memory.notes)
         return self.tally
 
     def receive(self, *, scan: bool = True) -> None:
         """The first half, which sends no note. Without `scan`, an idle one looks at no file."""
         memory, bookmark = self.memory, self.bookmark
         settle_in(memory, bookmark)
-        if not self.shared.continues(*bookmark.tip):
+        if not self.shared.continues(bookmark.tip):
             memory.warn("the server lost events, as after a restore; sending them again")
             bookmark.rewind()
-        # A note that waits may have been marked personal since.
-        waits = memory.log.last("note.*", TOMBSTONE, after=bookmark.pushed)
-        if (scan or waits or self.shared.tip()[0] != bookmark.pulled) and not is_fresh(memory.home):
+        # Unless idle, look even so: a note that waits may have been marked personal since.
+        if (scan or not self._is_idle()) and not is_fresh(memory.home):
             memory.refresh()
         self._release_holds()
         self._send_tombstones()  # first, or the pull could bring an erased text back
         self._pull()
         self._send_tombstones()  # obeying one may have found the text in more events
+
+    def count_holding(self, redact: Redact) -> int:
+        return erasing.still_holding(self.shared, redact)
+
+    def _is_idle(self) -> bool:
+        waiting = self.memory.log.last("note.*", TOMBSTONE, after=self.bookmark.pushed)
+        return not waiting and self.shared.tip().position == self.bookmark.pulled
 
     def _save(self) -> None:
         self.bookmark.tip = self.shared.tip()
@@ -80,7 +79,7 @@ class Exchange:
         """Forget the holds on versions that have been replaced."""
         memory, held = self.memory, self.bookmark.held
         for key, hold in list(held.items()):
-            if hold.event not in (head.event for head in memory.notes.heads(key)):
+            if not is_head(memory.notes, key, hold.event):
                 del held[key]
                 if hold.reason == border.PERSONAL and not is_personal_now(memory, key):
                     self.bookmark.rewind()  # for what was passed over while it was personal
@@ -89,26 +88,27 @@ class Exchange:
         log, bookmark = self.memory.log, self.bookmark
         head = log.head()
         for tombstone in list(log.read(TOMBSTONE, after=bookmark.erased, until=head)):
-            self.tally.pushed += send_tombstone(self.shared, log, tombstone)
-            bookmark.pushed = 0  # a version held for its secret may be free of it now
+            self.tally.pushed += erasing.send_tombstone(self.shared, log, tombstone)
+            bookmark.offer_again()  # a version held for its secret may be free of it now
         bookmark.erased = head
 
     def _pull(self) -> None:
-        tip, _ = self.shared.tip()
+        tip = self.shared.tip().position
         while self.bookmark.pulled < tip:
             until = min(tip, self.bookmark.pulled + PULL_BATCH)
             events = [e for e in self.shared.read(self.bookmark.pulled, until) if self._admits(e)]
             notice_twin(self.memory, events)
             # In order, so that an erasure does not reach a note that was written after it.
             for are_tombstones, run in groupby(events, lambda event: event.type == TOMBSTONE):
-                (self._take_tombstones if are_tombstones else self._take_notes)(list(run))
+                take = self._take_tombstones if are_tombstones else self._take_notes
+                take(list(run))
             if until == tip:
                 reconcile(self.memory)
             self.bookmark.pulled = until
             self._save()
 
     def _take_tombstones(self, events: list[Event]) -> None:
-        new = [completed(self.shared, e) for e in events if not self.memory.log.find(e.id)]
+        new = [erasing.completed(self.shared, e) for e in events if not self.memory.log.find(e.id)]
         obey(self.memory, new)  # before they are stored, so that a crash leaves them to do again
         self.tally.pulled += merge(self.memory, new).total()
 
@@ -118,12 +118,12 @@ class Exchange:
         with memory.editing():
             # A personal note is this machine's alone: nobody else's version may replace it.
             personal = {key for key in keys if is_personal_now(memory, key)}
-            self.tally.pulled += merge(
-                memory, (event for event in events if key_of(event) not in personal)
-            ).total()
+            wanted = [event for event in events if key_of(event) not in personal]
+            self.tally.pulled += merge(memory, wanted).total()
         self._withdraw(personal)
-        if any(key in keys and why == _WITHDRAWN for key, (_, why) in self.bookmark.held.items()):
-            self.bookmark.pushed = 0  # it is shared again, so our own changes to it may follow
+        holds = filter(None, map(self.bookmark.held.get, keys))
+        if any(hold.reason == _WITHDRAWN for hold in holds):
+            self.bookmark.offer_again()  # it is shared again, so our own changes to it may follow
 
     def _admits(self, event: Event) -> bool:
         if reason := border.refusal(event):
@@ -145,27 +145,21 @@ class Exchange:
         self._release_holds()
 
     def _send(self, events: list[Event]) -> None:
+        notes, bookmark = self.memory.notes, self.bookmark
         outgoing, personal = [], set()
         for event, verdict in verdicts(self.memory, events):
+            bookmark.record(notes, event, verdict.reason)
             if isinstance(verdict, Outgoing):
                 outgoing.append(verdict)
-                self.bookmark.held.pop(key_of(event), None)
-            elif self._hold(event, verdict.reason) and verdict.reason == border.PERSONAL:
+            elif verdict.reason == border.PERSONAL and is_head(notes, key_of(event), event.id):
                 personal.add(key_of(event))
         self._withdraw(personal)
-        before, _ = self.shared.tip()
         stored, refused = self.shared.append(outgoing)
         self.tally.pushed += len(stored)
         for event in refused:
-            self._hold(event, _WITHDRAWN)
-        if before == self.bookmark.pulled and self.shared.tip()[0] == before + len(stored):
-            self.bookmark.pulled += len(stored)  # all ours, so there is no need to read them back
-
-    def _hold(self, event: Event, reason: str) -> bool:
-        """Record that an event stays here, if it is the note as it stands."""
-        if current := event.id in (head.event for head in self.memory.notes.heads(key_of(event))):
-            self.bookmark.held[key_of(event)] = Hold(event.id, reason)
-        return current
+            bookmark.record(notes, event, _WITHDRAWN)
+        if self.shared.tip().position == bookmark.pulled + len(stored):
+            bookmark.pulled += len(stored)  # all ours, so there is no need to read them back
 
     def _withdraw(self, keys: Iterable[str]) -> None:
         """Take personal notes off the server, unless what it has is another note of that name."""
@@ -176,14 +170,14 @@ class Exchange:
                 self.shared.withdraw(key, at=stamp(memory.clock()), origin=memory.log.origin)
                 self.tally.withdrawn += 1
 
-    def _trade_vectors(self, cache: VectorCache, progress: Progress) -> None:
+    def _trade_vectors(self, cache: VectorCache) -> None:
         if self.bookmark.vectors == self._standing(cache):
             return
         from reflect.workers.sync import vectors  # an idle sync need not load numpy
 
         seen = self.server.writes()
         self.tally.vectors_pulled = vectors.pull_vectors(self.server, cache, self.memory.notes)
-        embed_missing(self.memory.home, progress=progress)
+        embed_missing(self.memory.home, progress=partial(self.memory.progress, "Embedding"))
         standing = self._standing(cache, seen)  # first, so that what happens next is not missed
         self.tally.vectors_pushed = vectors.push_vectors(self.server, cache)
         self.bookmark.vectors = standing

@@ -14,20 +14,22 @@ from reflect.events.envelope import Event
 from reflect.events.types.notes import NoteRemoved
 from reflect.projections.projection import all_projections
 from reflect.workers.memory import Memory, open_memory
+from reflect.workers.notes.lineage import event_with
 from reflect.workers.sync.bookmark import Bookmark, bound_kbs
 from reflect.workers.sync.border import TRAVELS
 
-_FINGERPRINT = "sync.fingerprint"
+_LOG_FILE = "sync.log_file"  # its inode and path at the last sync
 
 
 def settle_in(memory: Memory, bookmark: Bookmark) -> None:
     """See that the origin is ours alone, and that the knowledge base is the right one."""
     log, file = memory.log, memory.home.log
     now = f"{file.stat().st_ino} {file}"
-    before = log.meta(_FINGERPRINT) or now
+    before = log.meta(_LOG_FILE) or now
     if bookmark.kb not in ("", memory.kb):
         bound = _path_of(memory, bookmark.kb)
-        if bound.exists() and before.partition(" ")[2] == str(file):
+        log_stayed = before.endswith(f" {file}")
+        if log_stayed and bound.exists():
             raise Conflict(
                 f"this workspace syncs with {bound}; give {memory.home.kb} a workspace or a "
                 "REFLECT_STATE_DIR of its own"
@@ -36,19 +38,19 @@ def settle_in(memory: Memory, bookmark: Bookmark) -> None:
     bookmark.kb = memory.kb
     if before != now:
         _take_new_origin(memory)
-    if log.meta(_FINGERPRINT) != now:
+    if log.meta(_LOG_FILE) != now:
         with transaction(log.db):
-            log.set_meta(_FINGERPRINT, now)
+            log.set_meta(_LOG_FILE, now)
             bookmark.save(log)
 
 
 def notice_twin(memory: Memory, arriving: Iterable[Event]) -> None:
     """A disk image, or a copy made before any sync, shows only in what the other one sent."""
     log = memory.log
-    ours = [log.find(event.id) for event in arriving if event.origin == log.origin]
-    notes = (known[0] for known in ours if known and known[0].type in TRAVELS)
-    strayed = {event.kb for event in notes if event.kb} - {memory.kb}
-    for kb in strayed and strayed - bound_kbs(log):
+    ours = [event_with(log, event.id) for event in arriving if event.origin == log.origin]
+    kbs = {event.kb for event in ours if event and event.kb and event.type in TRAVELS}
+    strayed = kbs - {memory.kb}
+    for kb in strayed - bound_kbs(log):
         _adopt(memory, kb)
     if strayed or not all(ours):
         _take_new_origin(memory)

@@ -12,9 +12,9 @@ from reflect.files import digest
 from reflect.notes.layout import stem_of
 from reflect.projections.catalog import Revision
 from reflect.workers.memory import Memory
+from reflect.workers.notes.lineage import History, ancestry
 from reflect.workers.notes.revisions import next_revision
 from reflect.workers.sync.border import is_personal_now
-from reflect.workers.sync.history import History, ancestry
 
 
 def reconcile(memory: Memory) -> None:

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from reflect.errors import ReflectError, Unavailable
 from reflect.files import locked
@@ -11,58 +10,19 @@ from reflect.home import Home
 from reflect.redaction import Redact
 from reflect.text import counted
 from reflect.workers.memory import Memory
-from reflect.workers.notes.embedding import Progress
 from reflect.workers.sync.bookmark import Bookmark
 from reflect.workers.sync.border import Outgoing, unsent, verdicts
+from reflect.workers.sync.reports import Erased, Status, Synced
 from reflect.workers.sync.target import target_of, why_off
 from reflect.workers.team import run as team
-from reflect.workers.team.git import is_set_up
+from reflect.workers.team.places import is_set_up
 
 if TYPE_CHECKING:
     from reflect.workers.sync.exchange import Exchange
 
 
-class Held(NamedTuple):
-    id: str
-    reason: str
-
-
-class Synced(NamedTuple):
-    pulled: int
-    pushed: int
-    refused: int
-    withdrawn: int
-    vectors_pulled: int
-    vectors_pushed: int
-    held: list[Held]
-
-    def summary(self) -> str:
-        extras = {
-            f"withdrew {counted(self.withdrawn, 'personal note')}": self.withdrawn,
-            f"pulled {counted(self.vectors_pulled, 'vector')}": self.vectors_pulled,
-            f"pushed {counted(self.vectors_pushed, 'vector')}": self.vectors_pushed,
-            f"kept {counted(len(self.held), 'note')} here": self.held,
-        }
-        events = f"Pulled {counted(self.pulled, 'event')}, pushed {self.pushed:,}"
-        return "; ".join([events, *(text for text, any in extras.items() if any)]) + "."
-
-
-class Status(NamedTuple):
-    server: str
-    workspace: str
-    origin: str
-    last_sync: str | None
-    to_push: int
-    held: list[Held]
-    reachable: bool = False
-    problem: str | None = None
-    to_pull: int | None = None
-    row_level_security: bool | None = None  # False for a superuser
-
-
 def job(memory: Memory) -> str:
     """Sync with whichever of the workspace and the team are set up. One failing stops neither."""
-
     steps: list[Callable[[], str]] = []
     if not why_off(memory.home):
         steps.append(lambda: sync(memory, scan=False).summary())  # the reindex job scans
@@ -79,11 +39,10 @@ def job(memory: Memory) -> str:
     return " ".join(done) or "Nothing is set up to sync with."
 
 
-def sync(memory: Memory, progress: Progress = lambda *_: None, *, scan: bool = True) -> Synced:
+def sync(memory: Memory, *, scan: bool = True) -> Synced:
+    """Without `scan`, an idle sync looks at no note, so it misses a hand edit not yet recorded."""
     with _exchange(memory) as exchange:
-        return Synced(
-            **asdict(exchange.run(progress, scan=scan)), held=_held(memory, exchange.bookmark)
-        )
+        return exchange.run(scan=scan)
 
 
 def receive(memory: Memory) -> None:
@@ -92,23 +51,17 @@ def receive(memory: Memory) -> None:
         exchange.receive()
 
 
-def finish_erasure(memory: Memory, redact: Redact) -> int:
-    """Sync, and return the number of the server's events that still hold the text."""
-    with _exchange(memory) as exchange:
-        from reflect.workers.sync.erasing import still_holding
-
-        exchange.run(lambda *_: None)
-        return still_holding(exchange.shared, redact)
-
-
-@contextmanager
-def _exchange(memory: Memory) -> Iterator["Exchange"]:
-    target = target_of(memory.home)
-    from reflect.workers.sync.exchange import Exchange
-    from reflect.workers.sync.server import connect
-
-    with locked(memory.home.lock("sync")), connect(target) as server:
-        yield Exchange(memory, server)
+def finish_erasure(memory: Memory, redact: Redact) -> Erased:
+    """Sync, and look for the text in the server's events. An outage is an answer."""
+    try:
+        with _exchange(memory) as exchange:
+            exchange.run()
+            left = exchange.count_holding(redact)
+    except ReflectError as error:
+        message = f"The shared log may still hold it; the next sync finishes the erasure. {error}"
+        return Erased(False, message)
+    found = f"the text in {counted(left, 'event')}" if left else "no trace"
+    return Erased(not left, f"A scan of the shared log found {found}.")
 
 
 def status(memory: Memory) -> Status:
@@ -120,25 +73,25 @@ def status(memory: Memory) -> Status:
     memory.refresh()
     bookmark = Bookmark.load(memory.log, target.workspace)
     waiting = verdicts(memory, list(unsent(memory, bookmark.pushed)))
-    known = Status(
+    for event, verdict in waiting:
+        bookmark.record(memory.notes, event, verdict.reason)
+    found = Status(
         server=address(target),
         workspace=str(target.workspace),
         origin=memory.log.origin,
         last_sync=bookmark.synced_at,
         to_push=sum(isinstance(verdict, Outgoing) for _, verdict in waiting),
-        held=_held(memory, bookmark),
+        held=bookmark.held_notes(memory.notes),
     )
     try:
         with connect(target) as server:
             shared = SharedLog(server)
-            read = bookmark.pulled if shared.continues(*bookmark.tip) else 0
-            return known._replace(
-                reachable=True,
-                to_pull=shared.tip()[0] - read,
-                row_level_security=not server.is_exempt(),
-            )
+            read = bookmark.pulled if shared.continues(bookmark.tip) else 0
+            found.to_pull = shared.tip().position - read
+            found.reachable, found.row_level_security = True, not server.is_exempt()
     except Unavailable as error:
-        return known._replace(problem=str(error))
+        found.problem = str(error)
+    return found
 
 
 def grant(home: Home, role: str) -> None:
@@ -150,6 +103,11 @@ def grant(home: Home, role: str) -> None:
         schema.grant(server.db, role, target.workspace)
 
 
-def _held(memory: Memory, bookmark: Bookmark) -> list[Held]:
-    holds = ((memory.notes.get(key), hold.reason) for key, hold in bookmark.held.items())
-    return sorted(Held(note.id, why) for note, why in holds if note and note.place != "removed")
+@contextmanager
+def _exchange(memory: Memory) -> Iterator["Exchange"]:
+    target = target_of(memory.home)
+    from reflect.workers.sync.exchange import Exchange
+    from reflect.workers.sync.server import connect
+
+    with locked(memory.home.lock("sync")), connect(target) as server:
+        yield Exchange(memory, server)

@@ -3,11 +3,13 @@
 import json
 import os
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from reflect.events.envelope import Event
+from reflect.workers.notes.lineage import key_of
 from reflect.workers.sync import shared_index
-from reflect.workers.sync.border import Outgoing, key_of
+from reflect.workers.sync.bookmark import Tip
+from reflect.workers.sync.border import Outgoing
 from reflect.workers.sync.server import Server
 
 _INSERT = """
@@ -17,21 +19,25 @@ VALUES (%(workspace)s, %(position)s, %(id)s, %(type)s, %(version)s, %(at)s, %(or
 """
 
 
+class Appended(NamedTuple):
+    stored: list[Event]
+    refused: list[Event]  # because their note is withdrawn
+
+
 class SharedLog:
     def __init__(self, server: Server) -> None:
         self.server = server
 
-    def tip(self) -> tuple[int, str]:
-        """The last position, and a receipt that only this history has there."""
+    def tip(self) -> Tip:
         rows = self.server.run("""SELECT position, receipt::text FROM events
                                   WHERE workspace = %(workspace)s ORDER BY position DESC LIMIT 1""")
-        return rows[0] if rows else (0, "")
+        return Tip(*rows[0]) if rows else Tip()
 
-    def continues(self, position: int, receipt: str) -> bool:
+    def continues(self, tip: Tip) -> bool:
         """Whether the log still holds an earlier tip. After a restore from a backup it may not."""
         found = """SELECT receipt::text FROM events
                    WHERE workspace = %(workspace)s AND position = %(position)s"""
-        return not position or self.server.run(found, position=position) == [(receipt,)]
+        return not tip.position or self.server.run(found, position=tip.position) == [(tip.receipt,)]
 
     def read(self, after: int, until: int) -> list[Event]:
         span = "position > %(after)s AND position <= %(until)s"
@@ -47,10 +53,9 @@ class SharedLog:
         held = "SELECT id FROM events WHERE workspace = %(workspace)s AND id = ANY(%(ids)s)"
         return set(ids) - {id for (id,) in self.server.run(held, ids=list(ids))}
 
-    def append(self, outgoing: Sequence[Outgoing]) -> tuple[list[Event], list[Event]]:
-        """Return the events that were stored, and those refused because their note is withdrawn."""
+    def append(self, outgoing: Sequence[Outgoing]) -> Appended:
         if not outgoing:
-            return [], []
+            return Appended([], [])
         with self.server.writing():
             lacking = self.lacking([event.id for event, _ in outgoing])
             closed = self._withdrawn({key_of(event) for event, _ in outgoing})
@@ -59,7 +64,7 @@ class SharedLog:
             stored = [event for event in new if key_of(event) not in closed]
             self._insert([(event, _dump(event.data)) for event in stored])
             self._index({key_of(event) for event in stored})
-        return stored, [event for event in new if key_of(event) in closed]
+        return Appended(stored, [event for event in new if key_of(event) in closed])
 
     def record(self, event: Event) -> None:
         """Append an event that is no version of a note."""
@@ -103,7 +108,7 @@ class SharedLog:
     def _insert(self, events: Sequence[tuple[Event, str | None]]) -> None:
         rows = [
             event._asdict() | {"position": position, "key": key_of(event), "data": data}
-            for position, (event, data) in enumerate(events, self.tip()[0] + 1)
+            for position, (event, data) in enumerate(events, self.tip().position + 1)
         ]
         self.server.run_each(_INSERT, rows)
 

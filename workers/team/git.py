@@ -1,4 +1,4 @@
-"""The team's clone on this machine, and running git in it."""
+"""Running git in the team's clone."""
 
 import os
 from pathlib import Path
@@ -9,6 +9,7 @@ from reflect.home import Home
 from reflect.secrets import mask
 from reflect.settings.sharing import WITHHELD
 from reflect.text import one_line
+from reflect.workers.team.places import is_set_up, team_folder
 
 # Set inside another repository's hook, the first four would aim git at that repository.
 _WITHHELD = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", *WITHHELD)
@@ -17,15 +18,6 @@ _SECONDS = 300
 
 class GitFailed(ReflectError):
     """git ran and reported a failure."""
-
-
-def team_folder(home: Home) -> Path:
-    """The clone, or a link to it."""
-    return home.state / "team"
-
-
-def is_set_up(home: Home) -> bool:
-    return (team_folder(home) / ".git").exists()
 
 
 class Git:

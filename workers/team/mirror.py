@@ -3,80 +3,88 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from reflect.errors import Conflict
-from reflect.events.payload import Payload
 from reflect.events.types.notes import NoteRemoved
 from reflect.events.types.team import NoteMirrored
 from reflect.notes import layout
 from reflect.notes.note import read_note
-from reflect.projections.catalog import StoredNote
-from reflect.redaction import redact_bytes, without
+from reflect.projections.catalog import Catalog, StoredNote
+from reflect.workers.erasure.tombstones import Tombstones
 from reflect.workers.memory import Memory
 from reflect.workers.team.parcel import SUFFIX, pack
 
 
 def mirror(memory: Memory, clone: Path) -> None:
     """Record how the clone differs from what recall knows."""
-    found = dict(_notes_in(memory, clone))
     with memory.editing():
-        own = defaultdict(list)
-        for note in memory.notes.live(memory.clock()):
-            own[note.stem[-SUFFIX:]].append(note)
+        # Erasing does not reach the clone, which must not bring the text back.
+        found = filter(None, map(Tombstones(memory.log).cleaned, _notes_in(memory, clone)))
+        own = _by_suffix(memory.notes.live(memory.clock()))
         wanted = {
-            layout.TEAM + next(layout.note_keys(file)): state
-            for file, state in found.items()
-            if not any(
-                _is_shared_as(memory, note, file, state["content"])
-                for note in own[layout.stem_of(file)[-SUFFIX:]]
-            )
+            theirs.key: theirs
+            for theirs in found
+            if not any(_is_shared_as(memory, ours, theirs) for ours in own[_suffix(theirs.file)])
         }
         known = {note.key: note for note in memory.notes.in_place("team")}
-        events: list[Payload] = [
-            NoteRemoved(key=key, file=note.file) for key, note in known.items() if key not in wanted
+        gone = [NoteRemoved(key=key, file=known[key].file) for key in known if key not in wanted]
+        changed = [
+            _as_next_version(memory.notes, theirs)
+            for key, theirs in wanted.items()
+            if key not in known or _differs(memory.notes, known[key], theirs)
         ]
-        for key, state in wanted.items():
-            heads = memory.notes.heads(key)
-            if key not in known or not state.items() <= heads[0].state.items():
-                parents = sorted(head.event for head in heads)
-                generation = 1 + max((head.generation for head in heads), default=0)
-                events.append(
-                    NoteMirrored(
-                        key=key, parents=parents, generation=generation, by="team", **state
-                    )
-                )
-        memory.append(*events)
+        memory.append(*gone, *changed)
 
 
-def _is_shared_as(memory: Memory, note: StoredNote, file: str, content: bytes) -> bool:
-    """Whether the team's note says just what one of ours does, which recall should not repeat."""
-    if note.file != file and "/" not in note.title and "\\" not in note.title:
-        return False  # only a path in the title changes the name
-    with suppress(Conflict):
-        if shared := pack(memory, note).files.get(f"documents/{file}"):
-            ours, theirs = read_note(shared), read_note(content)
-            return (ours.key_insight, ours.body) == (theirs.key_insight, theirs.body)
-    return False
-
-
-def _notes_in(memory: Memory, clone: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+def _notes_in(memory: Memory, clone: Path) -> Iterator[NoteMirrored]:
     usable = set()
     for path, status in layout.list_folder(clone, "documents").items():
         if reason := layout.refusal(path, status.st_size):
             memory.warn(f"{clone / path}: not indexed: {reason}")
         else:
             usable.add(path.rpartition("/")[2])
-    documents, erased = clone / "documents", memory.log.fingerprints()
-    clean = partial(without, erased)
+    documents = clone / "documents"
     for file in sorted(filter(layout.is_note, usable)):
         sidecars = (documents / name for name in layout.sidecar_names(file) if name in usable)
-        sidecar = next((path.read_bytes() for path in sidecars), None)
-        name, content = file, (documents / file).read_bytes()
-        if erased:  # erasing does not reach the clone, which must not bring the text back
-            name, content = clean(file), redact_bytes(content, clean)
-            sidecar = sidecar and redact_bytes(sidecar, clean)
-        if layout.is_note(name):
-            yield name, {"file": name, "content": content, "sidecar": sidecar}
+        yield NoteMirrored(
+            key=layout.TEAM + next(layout.note_keys(file)),
+            file=file,
+            content=(documents / file).read_bytes(),
+            sidecar=next((path.read_bytes() for path in sidecars), None),
+            by="team",
+        )
+
+
+def _suffix(file: str) -> str:
+    return layout.stem_of(file)[-SUFFIX:]
+
+
+def _by_suffix(notes: list[StoredNote]) -> dict[str, list[StoredNote]]:
+    groups = defaultdict(list)
+    for note in notes:
+        groups[_suffix(note.file)].append(note)
+    return groups
+
+
+def _is_shared_as(memory: Memory, ours: StoredNote, theirs: NoteMirrored) -> bool:
+    """Whether the team's note says just what one of ours does, which recall should not repeat."""
+    if ours.file != theirs.file and "/" not in ours.title and "\\" not in ours.title:
+        return False  # only a path in the title changes the name
+    with suppress(Conflict):
+        if shared := pack(memory, ours).files.get(f"documents/{theirs.file}"):
+            one, other = read_note(shared), read_note(theirs.content)
+            return (one.key_insight, one.body) == (other.key_insight, other.body)
+    return False
+
+
+def _differs(notes: Catalog, known: StoredNote, new: NoteMirrored) -> bool:
+    head = notes.revision(known)
+    return (head.file, head.content, head.sidecar) != (new.file, new.content, new.sidecar)
+
+
+def _as_next_version(notes: Catalog, new: NoteMirrored) -> NoteMirrored:
+    heads = notes.heads(new.key)
+    parents = sorted(head.event for head in heads)
+    generation = 1 + max((head.generation for head in heads), default=0)
+    return new.model_copy(update={"parents": parents, "generation": generation})

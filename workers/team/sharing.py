@@ -1,23 +1,20 @@
 """Sharing one note, by the route that its confidence decides."""
 
-from pathlib import Path
 from typing import Literal, NamedTuple
 
-from reflect.clock import stamp
 from reflect.errors import BadInput, Unavailable
-from reflect.events.types.reviews import ReviewOpened
-from reflect.files import locked, read_if_present, write_atomic
+from reflect.files import locked, read_if_present
 from reflect.home import Home
-from reflect.notes import yaml_text
 from reflect.notes.privacy import objection, suspected_secrets
 from reflect.projections.catalog import StoredNote
 from reflect.text import decode
 from reflect.workers.memory import Memory
-from reflect.workers.team import delivery
+from reflect.workers.team import delivery, waiting
 from reflect.workers.team.delivery import Delivery
-from reflect.workers.team.git import Git, is_set_up, open_clone, team_folder
+from reflect.workers.team.git import Git, open_clone
 from reflect.workers.team.mirror import mirror
 from reflect.workers.team.parcel import Parcel, pack
+from reflect.workers.team.places import is_set_up, team_folder
 from reflect.workers.team.validation import faults
 
 Route = Literal["push", "pull_request", "review"]
@@ -51,7 +48,7 @@ def route_of(home: Home, parcel: Parcel) -> Route:
 
 def share(memory: Memory, parcel: Parcel) -> Shared:
     if route_of(memory.home, parcel) == "review":
-        return Shared("review", _queue_for_review(memory, parcel), None, False, Delivery())
+        return Shared("review", waiting.add(memory, parcel), None, False, Delivery())
     return _send(memory, parcel)
 
 
@@ -63,8 +60,8 @@ def settle_share(memory: Memory, note: StoredNote, approve: bool) -> None:
             memory.warn(notice)
         if sent.failures:
             raise Unavailable("; ".join(sent.failures))
-    if opened := _waiting(memory, note):
-        Path(opened.detail["pointer"]).unlink(missing_ok=True)
+    for pointer in waiting.pointers_to(memory, note.key):
+        pointer.unlink(missing_ok=True)
 
 
 def _send(memory: Memory, parcel: Parcel) -> Shared:
@@ -111,32 +108,3 @@ def _branch_for(git: Git, parcel: Parcel) -> str:
     tips = filter(None, map(git.commit_of, (f"refs/heads/{branch}", f"origin/{branch}")))
     ours = all(git.ask("ls-tree", tip, "--", parcel.path) for tip in tips)
     return branch if ours else f"{branch}-{parcel.note.key[:6]}"
-
-
-def _queue_for_review(memory: Memory, parcel: Parcel) -> bool:
-    note = parcel.note
-    if _waiting(memory, note):
-        return False
-    pointer = memory.home.user / ".learnings" / "review-queue" / f"{parcel.slug}.yaml"
-    if pointer.exists():
-        pointer = pointer.with_stem(f"{parcel.slug}-{note.key[:6]}")
-    fields = {
-        "slug": pointer.stem,
-        "title": note.title,
-        "source": str(memory.home.documents / note.file),
-        "confidence": parcel.tier,
-        "category": note.category,
-        "tags": note.tags,
-        "created": note.created[:10],
-        "queued_at": stamp(memory.clock(), "seconds"),
-    }
-    write_atomic(pointer, yaml_text.dump(fields).encode())
-    summary, detail = f"Share with the team: {parcel.title}", {"pointer": str(pointer)}
-    memory.append(ReviewOpened(kind="share", summary=summary, notes=[note.key], detail=detail))
-    return True
-
-
-def _waiting(memory: Memory, note: StoredNote) -> ReviewOpened | None:
-    rows = memory.notes.db.execute("SELECT item FROM reviews WHERE instr(item, ?)", [note.key])
-    items = (ReviewOpened.model_validate_json(data) for (data,) in rows.fetchall())
-    return next((item for item in items if item.kind == "share" and "pointer" in item.detail), None)

@@ -1,20 +1,24 @@
 import sys
 from contextlib import suppress
-from typing import Any
 
 import click
 
 from reflect.cli.opening import embed, writable
-from reflect.cli.output import format_option, say, say_json, tell
+from reflect.cli.output import format_option, say, say_json, tell, warn
 from reflect.daemon import client
 from reflect.errors import ReflectError
 from reflect.home import Home
-from reflect.text import counted, well_formed
-from reflect.workers.erasure import run
-from reflect.workers.erasure.plan import MOST_CHARACTERS, Plan, plan_for_note, plan_for_text
+from reflect.text import counted, decode, well_formed
+from reflect.workers.erasure import residue, run
+from reflect.workers.erasure.of_note import plan_for_note
+from reflect.workers.erasure.of_text import MOST_CHARACTERS, plan_for_text
+from reflect.workers.erasure.plan import Plan
 from reflect.workers.memory import Memory
 from reflect.workers.sync import run as sync
+from reflect.workers.sync.bookmark import bound_kbs
+from reflect.workers.sync.reports import Erased
 from reflect.workers.sync.target import why_off
+from reflect.workers.team.places import team_folder
 
 SECTION = "Curate"
 
@@ -44,84 +48,86 @@ def command(
 
     \b
     reflect erase use-decimal
-    pbpaste | reflect erase --text - --yes    keeps the secret out of your shell history
+    reflect erase --text -                    asks for the secret, and does not show it
+    pbpaste | reflect erase --text - --yes    keeps it out of your shell history too
     """
     if (id is None) == (text is None):
         raise click.UsageError("give either ID or --text")
-    if text == "-":
-        text = sys.stdin.read(2 * MOST_CHARACTERS)
-    is_shared = not why_off(home)
+    text = _typed_or_piped() if text == "-" else well_formed(text or "")
     with writable(home) as memory:
         run.scan_all(memory)
-        if is_shared and not dry_run:
-            with suppress(ReflectError):  # reported below, if it lasts
+        if not (dry_run or why_off(home)):
+            with suppress(ReflectError):  # reported afterwards, if it lasts
                 sync.receive(memory)
-        if id is None:
-            plan = plan_for_text(memory.log, well_formed(text or ""))
-        else:
-            plan = plan_for_note(memory.log, memory.notes, memory.notes.find(id))
-        report = _describe(memory, plan) | {"dry_run": dry_run, "out_of_reach": OUT_OF_REACH}
-        kbs = run.knowledge_bases(memory)
+        plan = _plan(memory, id, text)
+        reach, kbs, shared = run.reach(memory, plan), run.knowledge_bases(memory), None
         if not dry_run:
-            _confirm(report, yes)
-            client.stop(home)  # it holds notes in memory
-            run.erase(memory, plan)
-        shared = _erase_on_server(memory, plan) if is_shared and not dry_run else None
-        report["shared"] = shared
-    if not dry_run:
-        run.sweep(home, kbs, plan)
-    report["scanned"], report["remaining"] = run.remaining(home, kbs, plan)
+            _confirm(reach, yes)
+            shared = _erase(memory, plan)
+    proof = residue.prove(home, kbs, plan.words)
     if format == "json":
-        say_json(report)
+        ending = {"shared": shared and shared._asdict(), "out_of_reach": OUT_OF_REACH}
+        say_json({"dry_run": dry_run} | reach._asdict() | proof._asdict() | ending)
     else:
-        say(_in_words(report))
+        say(_listing("Erasing would:", _changes(reach)) if dry_run else "Erased.")
+        say(_in_words(home, proof, shared))
     if not dry_run:
         embed(home)
-        sys.exit(1 if report["remaining"] or (shared and not shared["erased"]) else 0)
+        sys.exit(1 if proof.remaining or (shared and not shared.erased) else 0)
 
 
-def _erase_on_server(memory: Memory, plan: Plan) -> dict[str, Any]:
-    try:
-        left = sync.finish_erasure(memory, plan.redact)
-    except ReflectError as error:
-        message = f"The shared log may still hold it; the next sync finishes the erasure. {error}"
-        return {"erased": False, "message": message}
-    found = f"the text in {counted(left, 'event')}" if left else "no trace"
-    return {"erased": not left, "message": f"A scan of the shared log found {found}."}
+def _typed_or_piped() -> str:
+    if sys.stdin.isatty():
+        return well_formed(click.prompt("The text to erase", hide_input=True, err=True))
+    return decode(sys.stdin.buffer.read(8 * MOST_CHARACTERS))
 
 
-def _describe(memory: Memory, plan: Plan) -> dict[str, Any]:
-    events, keys, tables = run.reach(memory, plan)
-    notes = [memory.notes.find(key) for key in keys]
-    return {
-        "events": events,
-        "deleted": [note.file for note in notes if note.key in plan.keys],
-        "edited": [plan.redact(note.file) for note in notes if note.key not in plan.keys],
-        "tables": tables,
-    }
+def _plan(memory: Memory, id: str | None, text: str) -> Plan:
+    """A second attempt takes up the first one's plan, as the log may have lost its clues."""
+    if (earlier := run.unfinished(memory.home)) and earlier.asked == (id or text.strip()):
+        return earlier
+    return plan_for_text(memory.log, text) if id is None else plan_for_note(memory, id)
 
 
-def _changes(report: dict[str, Any]) -> list[str]:
+def _confirm(reach: run.Reach, yes: bool) -> None:
+    tell(_listing("Erasing will:", _changes(reach)))
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise ReflectError("nothing was erased: there is no terminal to ask on, so pass --yes")
+    click.confirm("This cannot be undone. Go on?", abort=True, err=True)
+
+
+def _erase(memory: Memory, plan: Plan) -> Erased | None:
+    run.erase(memory, plan)
+    client.stop(memory.home)  # it holds notes in memory
+    if not (reason := why_off(memory.home)):
+        return sync.finish_erasure(memory, plan.words.redact)
+    if bound_kbs(memory.log):
+        warn(f"the shared log keeps it until the next sync. {reason}")
+    return None
+
+
+def _changes(reach: run.Reach) -> list[str]:
     return [
-        f"  rewrite {counted(report['events'], 'event')}, and all that is derived from them",
-        *(f"  delete {file}" for file in report["deleted"]),
-        *(f"  edit {file}" for file in report["edited"]),
-        *(f"  edit reflect-kb 0.3's table {table}" for table in report["tables"]),
+        f"rewrite {counted(reach.events, 'event')}, and all that is derived from them",
+        *(f"delete {file}" for file in reach.deleted),
+        *(f"edit {file}" for file in (*reach.edited, *reach.files)),
+        *(f"edit reflect-kb 0.3's table {table}" for table in reach.tables),
     ]
 
 
-def _confirm(report: dict[str, Any], yes: bool) -> None:
-    tell("\n".join(["Erasing will:", *_changes(report)]))
-    if not yes and not sys.stdin.isatty():
-        raise ReflectError("nothing was erased: there is no terminal to ask on, so pass --yes")
-    if not yes:
-        click.confirm("This cannot be undone. Go on?", abort=True, err=True)
+def _in_words(home: Home, proof: residue.Proof, shared: Erased | None) -> str:
+    clone = team_folder(home).resolve()
+    places = [
+        f"{path} (the team's: change it there)" if path.is_relative_to(clone) else str(path)
+        for path in proof.remaining
+    ]
+    found = f"the text in {len(places):,}:" if places else "no trace."
+    scan = _listing(f"A raw scan of {counted(proof.scanned, 'file')} found {found}", places)
+    server = [shared.message] if shared else []
+    return "\n".join([scan, *server, _listing("Out of reach:", list(OUT_OF_REACH))])
 
 
-def _in_words(report: dict[str, Any]) -> str:
-    lines = ["Erasing would:", *_changes(report)] if report["dry_run"] else []
-    found = f"the text in {len(report['remaining'])}:" if report["remaining"] else "no trace."
-    lines.append(f"A raw scan of {counted(report['scanned'], 'file')} found {found}")
-    lines += [f"  {path}" for path in report["remaining"]]
-    lines += [report["shared"]["message"]] if report["shared"] else []
-    return "\n".join([*lines, "Out of reach:", *(f"  {place}" for place in OUT_OF_REACH)])
+def _listing(heading: str, items: list[str]) -> str:
+    return "\n  ".join([heading, *items])

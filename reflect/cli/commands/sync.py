@@ -1,9 +1,9 @@
-from typing import Any
+from dataclasses import asdict
 
 import click
 
 from reflect.cli.opening import writable
-from reflect.cli.output import format_option, progress_bar, say, say_json, say_table, warn
+from reflect.cli.output import format_option, say, say_json, say_table, warn
 from reflect.home import Home
 from reflect.text import counted
 from reflect.workers.sync import run
@@ -35,14 +35,14 @@ def command(home: Home, status: bool, role: str | None, format: str) -> None:
 
 
 def _sync(home: Home, format: str) -> None:
-    target_of(home)
-    with writable(home) as memory, progress_bar("Embedding") as progress:
-        synced = run.sync(memory, progress)
-    for id, reason in synced.held:
-        if reason != PERSONAL:
-            warn(f"{id} stays on this machine: {reason}")
+    target_of(home)  # so that a wrong setting is refused before anything is opened
+    with writable(home) as memory:
+        synced = run.sync(memory)
+    for held in synced.held:
+        if held.reason != PERSONAL:
+            warn(f"{held.id} stays on this machine: {held.reason}")
     if format == "json":
-        say_json(_as_json(synced))
+        say_json(asdict(synced))
     else:
         say(synced.summary())
 
@@ -66,7 +66,7 @@ def _status(home: Home, format: str) -> None:
     with writable(home) as memory:
         status = run.status(memory)
     if format == "json":
-        say_json({"enabled": True} | _as_json(status))
+        say_json({"enabled": True} | asdict(status))
         return
     rows = [
         ("Server", status.server),
@@ -75,12 +75,8 @@ def _status(home: Home, format: str) -> None:
         ("Last sync", status.last_sync or "never"),
         ("To push", counted(status.to_push, "event")),
         ("To pull", status.problem or counted(status.to_pull or 0, "event")),
-        *(("Kept here", f"{id}: {reason}") for id, reason in status.held),
+        *(("Kept here", f"{held.id}: {held.reason}") for held in status.held),
     ]
     say_table(("", ""), rows)
     if status.row_level_security is False:
         warn("this role is exempt from row-level security; use one that is not a superuser")
-
-
-def _as_json(report: run.Synced | run.Status) -> dict[str, Any]:
-    return report._asdict() | {"held": [held._asdict() for held in report.held]}

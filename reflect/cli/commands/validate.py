@@ -9,7 +9,7 @@ from reflect.home import Home
 from reflect.secrets import mask
 from reflect.text import counted
 from reflect.workers.team import validation
-from reflect.workers.team.git import team_folder
+from reflect.workers.team.places import team_folder
 
 SECTION = "Share"
 

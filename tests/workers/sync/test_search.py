@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from reflect.projections.vectors import read_vectors
+from reflect.projections.vectors import open_vectors
 from tests.support.machines import sync
 
 NOTES = {
@@ -29,8 +29,11 @@ def test_a_new_machine_embeds_nothing(ci, laptop, desktop, embedding_model, monk
 
     assert sync(desktop)["vectors_pulled"] == len(NOTES)
     desktop.run("reindex")
-    name = embedding_model.name
-    assert read_vectors(desktop.home, name) == read_vectors(laptop.home, name)
+    with (
+        open_vectors(desktop.home, embedding_model.name) as pulled,
+        open_vectors(laptop.home, embedding_model.name) as embedded,
+    ):
+        assert dict(pulled.items()) == dict(embedded.items())
 
 
 def test_meaning_is_found_on_the_server_and_nothing_is_kept(ci, laptop, embedding_model):

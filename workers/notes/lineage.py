@@ -1,4 +1,4 @@
-"""Following a note's revisions back through their parents."""
+"""Reading a note's revisions from the log, and following them back through their parents."""
 
 from collections.abc import Iterable
 
@@ -12,6 +12,11 @@ from reflect.events.types.notes import NoteRevision
 History = dict[str, NoteRevision]  # by event id
 
 
+def key_of(event: Event) -> str:
+    """The note of which an event is a version or the removal, or ""."""
+    return str(event.data.get("key", "")) if event.type.startswith("note.") else ""
+
+
 def revision_in(event: Event) -> NoteRevision | None:
     """None if the event is no revision, is damaged, or comes from a later release."""
     try:
@@ -21,14 +26,17 @@ def revision_in(event: Event) -> NoteRevision | None:
     return payload if isinstance(payload, NoteRevision) else None
 
 
+def event_with(log: Log, id: str) -> Event | None:
+    return next((event for event in log.find(id) if event.id == id), None)
+
+
 def ancestry(log: Log, ids: Iterable[str]) -> History:
     """These revisions and all that they replace, as far as this log has them."""
     found: History = {}
     waiting = list(ids)
     while waiting:
-        if (id := waiting.pop()) not in found:
-            for event in log.find(id):
-                if event.id == id and (revision := revision_in(event)):
-                    found[id] = revision
-                    waiting += revision.parents
+        event = None if (id := waiting.pop()) in found else event_with(log, id)
+        if event and (revision := revision_in(event)):
+            found[id] = revision
+            waiting += revision.parents
     return found

@@ -1,0 +1,34 @@
+"""An erasure that is cut short at any step is finished by running it again."""
+
+import errno
+
+import pytest
+
+from reflect.workers.erasure import residue, tables
+from reflect.workers.history import replay
+from tests.support.traces import traces
+
+SECRET = "Zq7-walrus_9x2Kp41vault"
+
+
+def fail(*_, **__):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.mark.parametrize("by_id", [False, True])
+@pytest.mark.parametrize(
+    "step", [(tables, "scrub"), (replay, "replay"), (tables, "compact"), (residue, "sweep")]
+)
+def test_running_it_again_finishes_it(user, monkeypatch, step, by_id):
+    id = user.json("remember", f"Always rotate the keys of the staging {SECRET}")["id"]
+    (user.home.state / "drain.log").write_text(f"wrote {id}\n")  # a name cut within the secret
+    arguments = [id] if by_id else ["--text", SECRET]
+    with monkeypatch.context() as patch:
+        patch.setattr(*step, fail)
+        user.run("erase", *arguments, "--yes", code=1)
+    user.run("verify")
+
+    user.run("erase", *arguments, "--yes")
+
+    assert traces(user.folder, "walrus") == []
+    user.run("verify")

@@ -1,0 +1,96 @@
+"""The plan for a note: its whole history, and its own words wherever else they were recorded."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from reflect.errors import Conflict
+from reflect.notes.layout import ascii_slug, stem_of
+from reflect.notes.note import Note, as_text, read_note
+from reflect.redaction import ERASED
+from reflect.text import decode, one_line
+from reflect.workers.erasure.of_text import TELLING
+from reflect.workers.erasure.plan import Plan
+from reflect.workers.erasure.spelling import Phrases
+from reflect.workers.memory import Memory
+from reflect.workers.notes.lineage import revision_in
+from reflect.workers.team.waiting import pointers_to
+
+_SENTENCE = 16  # characters; a shorter piece of a note may be anybody's words
+_LONGEST_LINE = 500
+_MOST_LINES = 200  # other events quote only the start of a note
+_MOST_REMEMBERED = 16
+_TEXT_FIELDS = ("rule", "problem", "root_cause", "fix", "symptoms", "triggers", "description")
+_GENERATED_NAME = re.compile(r".*-[0-9a-f]{6,8}")
+
+
+def plan_for_note(memory: Memory, name: str) -> Plan:
+    note = memory.notes.find(name)
+    if note.place == "team":
+        raise Conflict("this note is the team's; remove it from the team's repository")
+    return plan_for_keys(memory, {note.key}, memory.log.head()).model_copy(update={"asked": name})
+
+
+def plan_for_keys(memory: Memory, keys: set[str], until: int) -> Plan:
+    """What another note says too is left alone, everywhere."""
+    versions: list[Note] = []
+    others: dict[str, tuple[str, str]] = {}  # by key: the latest file name and text
+    for event in memory.log.read("note.*"):
+        if (revision := revision_in(event)) is None or revision.erased:
+            continue
+        if revision.key in keys and event.position <= until:
+            versions.insert(0, read_note(revision.content, stem_of(revision.file)))
+        else:
+            text = f"{decode(revision.content)}\n{decode(revision.sidecar or b'')}"
+            others[revision.key] = revision.file, text
+    other_names = "\n".join(file for file, _ in others.values())
+    elsewhere = "\n".join([other_names, *(text for _, text in others.values())])
+
+    lessons = _absent_from(elsewhere, (text for one in versions for text in _lesson_words(one)))
+    details = _absent_from(elsewhere, (text for one in versions for text in _other_words(one)))
+    names = [name for version in versions for name in _names(version)]
+    # Only a reference can hold a name that ends in a hash, so those leave other notes too.
+    generated = _absent_from(other_names, filter(_GENERATED_NAME.fullmatch, names))
+    phrases = dict.fromkeys([*generated, *_absent_from(elsewhere, names)], "erased")
+    phrases |= dict.fromkeys([*lessons, *details], ERASED)
+    return Plan(
+        phrases=phrases,
+        remembered=lessons[:_MOST_REMEMBERED],
+        keys=keys,
+        until=until,
+        pointers=[path for key in keys for path in pointers_to(memory, key)],
+    )
+
+
+def _absent_from(text: str, phrases: Iterable[str]) -> list[str]:
+    distinct = list(islice(dict.fromkeys(phrases), _MOST_LINES))
+    present = Phrases(dict.fromkeys(distinct, "")).found_in(text)
+    return [phrase for phrase in distinct if phrase not in present]
+
+
+def _lesson_words(note: Note) -> Iterator[str]:
+    provenance = note.fields.get("provenance")
+    quote = as_text(provenance.get("quote")) if isinstance(provenance, dict) else ""
+    for text in (note.title, note.key_insight, note.text("quote"), one_line(quote)):
+        whole, *sentences = (piece.rstrip("…") for piece in (text, *re.split(r"(?<=[.!?]) ", text)))
+        if _is_telling(whole):
+            yield whole[:_LONGEST_LINE]
+        yield from (
+            sentence[:_LONGEST_LINE] for sentence in sentences if len(sentence) >= _SENTENCE
+        )
+
+
+def _other_words(note: Note) -> Iterator[str]:
+    lines = (one_line(line).lstrip("#>-* ") for line in note.body.split("\n"))
+    for text in (*note.items(*_TEXT_FIELDS), *lines):
+        if len(text) >= _SENTENCE and _is_telling(text) and any(map(str.isalnum, text)):
+            yield text[:_LONGEST_LINE]
+
+
+def _names(note: Note) -> Iterator[str]:
+    return filter(_is_telling, (note.id, note.stem, ascii_slug(note.title)))
+
+
+def _is_telling(text: str) -> bool:
+    """One ordinary word, however long, is not."""
+    return len(text) >= TELLING and not (text.isascii() and text.isalpha())

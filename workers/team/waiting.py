@@ -1,0 +1,46 @@
+"""Notes that are shared only once a person approves: a review item, and a pointer file."""
+
+from pathlib import Path
+
+from reflect.clock import stamp
+from reflect.events.types.reviews import ReviewOpened
+from reflect.files import write_atomic
+from reflect.notes import yaml_text
+from reflect.workers.memory import Memory
+from reflect.workers.team.parcel import Parcel
+from reflect.workers.team.places import review_queue
+
+
+def add(memory: Memory, parcel: Parcel) -> bool:
+    """False if the note waits already."""
+    note = parcel.note
+    if pointers_to(memory, note.key):
+        return False
+    pointer = review_queue(memory.home) / f"{parcel.slug}.yaml"
+    if pointer.exists():
+        pointer = pointer.with_stem(f"{parcel.slug}-{note.key[:6]}")
+    fields = {
+        "slug": pointer.stem,
+        "title": note.title,
+        "source": str(memory.home.documents / note.file),
+        "confidence": parcel.tier,
+        "category": note.category,
+        "tags": note.tags,
+        "created": note.created[:10],
+        "queued_at": stamp(memory.clock(), "seconds"),
+    }
+    write_atomic(pointer, yaml_text.dump(fields).encode())
+    summary, detail = f"Share with the team: {parcel.title}", {"pointer": str(pointer)}
+    memory.append(ReviewOpened(kind="share", summary=summary, notes=[note.key], detail=detail))
+    return True
+
+
+def pointers_to(memory: Memory, key: str) -> list[Path]:
+    """Always in this home's queue, as the item may have been opened in another."""
+    rows = memory.notes.db.execute("SELECT item FROM reviews WHERE instr(item, ?)", [key])
+    items = (ReviewOpened.model_validate_json(data) for (data,) in rows.fetchall())
+    return [
+        review_queue(memory.home) / Path(item.detail["pointer"]).name
+        for item in items
+        if item.kind == "share" and "pointer" in item.detail
+    ]
