@@ -1,37 +1,58 @@
-"""What `reflect off` and `reflect on` share."""
+"""`reflect off` and `reflect on`."""
 
 from pathlib import Path
 
 import click
 
-from reflect.cli.output import say, say_json
+from reflect.cli.output import format_option, say, say_json
 from reflect.errors import BadInput
 from reflect.home import Home
-from reflect.project import find_project
-from reflect.switch import is_off, switch
-
-project_option = click.option(
-    "--project", is_flag=True, help="Only for the repository that you are in."
-)
+from reflect.project import Project, find_project
+from reflect.switch import is_off, switch_off, switch_on
 
 
-def turn(home: Home, *, on: bool, only_here: bool, format: str) -> None:
-    here = find_project(Path.cwd())
-    if only_here and here is None:
-        raise BadInput("--project needs a git repository, and this folder is in none")
-    target = here if only_here else None
-    switch(home, target, on=on)
-    if format == "json":
-        project = target.id if target else None
-        say_json({"on": on, "project": project, "on_here": not is_off(home, here)})
-        return
-    place = f" in {target.id}" if target else ""
-    if not on:
-        say(f"reflect is off{place}. `reflect on{' --project' * only_here}` brings it back.")
-    elif is_off(home):
-        say("reflect is still off everywhere: run `reflect on`.")
-    elif here and is_off(home, here):
+def switch_command(*, on: bool, help: str) -> click.Command:
+    @click.command("on" if on else "off", help=help)
+    @click.option("--project", is_flag=True, help="Only for the repository that you are in.")
+    @format_option("text", "json")
+    @click.pass_obj
+    def command(home: Home, project: bool, format: str) -> None:
+        here = _required_project() if project else _any_project()
+        target = here if project else None
+        (switch_on if on else switch_off)(home, target)
+        if format == "json":
+            name = target.id if target else None
+            say_json({"on": on, "project": name, "on_here": not is_off(home, here)})
+        else:
+            say(_now_on(home, target, here) if on else _now_off(target))
+
+    return command
+
+
+def _required_project() -> Project:
+    if project := find_project(Path.cwd()):
+        return project
+    raise BadInput("--project needs a git repository, and this folder is in none")
+
+
+def _any_project() -> Project | None:
+    """The main switch must work in a deleted folder, and beside a broken `.reflect.toml`."""
+    try:
+        return find_project(Path.cwd())
+    except (BadInput, OSError):
+        return None
+
+
+def _now_off(target: Project | None) -> str:
+    if target:
+        return f"reflect is off in {target.id}. `reflect on --project` brings it back."
+    return "reflect is off. `reflect on` brings it back."
+
+
+def _now_on(home: Home, target: Project | None, here: Project | None) -> str:
+    if is_off(home):
+        return "reflect is still off everywhere: run `reflect on`."
+    if here and is_off(home, here):
         fix = "run `reflect on --project`" if here.enabled else "its .reflect.toml says so"
-        say(f"reflect is on, but not in {here.id}: {fix}.")
-    else:
-        say(f"reflect is on{place}.")
+        return f"reflect is on, but not in {here.id}: {fix}."
+    return f"reflect is on in {target.id}." if target else "reflect is on."

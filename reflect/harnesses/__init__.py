@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Protocol, cast
 
 from reflect.errors import BadInput
 from reflect.harnesses.neutral import Kind, Moment, Record, Reply, Turn
@@ -12,16 +12,25 @@ from reflect.home import Home
 NAMES = ("claude", "codex", "copilot", "hermes")
 
 
-class Harness(Protocol):
-    TITLE: str
-    FOLDER: tuple[str, str]  # the variable that moves the client's folder, and its usual place
+class HookSource(Protocol):
+    """What runs `reflect hook`: a coding client, or git.
+
+    It may also define `complete(home, moment)`, to add what is on disk but not in its payloads.
+    """
+
     EVENTS: dict[str, Kind]  # the events to install
 
-    def read_payload(self, event: str, payload: dict[str, Any]) -> Moment | None:
+    def read_payload(self, event: str, payload: Record) -> Moment | None:
         """None for an event that reflect has no use for."""
 
     def write_reply(self, moment: Moment, reply: Reply) -> str:
         """Exactly what this client accepts on stdout at this moment, which may be nothing."""
+
+
+class Harness(HookSource, Protocol):
+    TITLE: str
+    FOLDER: tuple[str, str]  # the variable that moves the client's folder, and its usual place
+    TRANSCRIPTS: str  # a glob within that folder
 
     def owns(self, record: Record) -> bool:
         """Whether a transcript line is unmistakably this client's."""
@@ -30,9 +39,13 @@ class Harness(Protocol):
         """The conversation in transcript lines, each given with the offset at which it ends."""
 
 
+def hook_source(name: str) -> HookSource:
+    return cast(HookSource, import_module(f"{__name__}.git")) if name == "git" else harness(name)
+
+
 def harness(name: str) -> Harness:
-    if name not in (*NAMES, "git"):
-        raise BadInput(f"unknown harness {name!r}; choose from {', '.join(NAMES)} or git")
+    if name not in NAMES:
+        raise BadInput(f"unknown harness {name!r}; choose from {', '.join(NAMES)}")
     return cast(Harness, import_module(f"{__name__}.{name}"))
 
 
@@ -43,9 +56,8 @@ def folder_of(home: Home, name: str) -> Path:
 
 
 def read_moment(home: Home, name: str, event: str, payload: Record) -> Moment | None:
-    """A hook event. A module may define `complete`, to add what is on disk but not in payloads."""
-    client = harness(name)
-    moment = client.read_payload(event, payload)
-    if moment and (complete := getattr(client, "complete", None)):
+    source = hook_source(name)
+    moment = source.read_payload(event, payload)
+    if moment and (complete := getattr(source, "complete", None)):
         return cast(Moment, complete(home, moment))
     return moment

@@ -2,8 +2,15 @@
 
 from collections.abc import Mapping
 
-_MARKS = (("CLAUDECODE", "claude"), ("CODEX_CLI", "codex"), ("GITHUB_COPILOT", "copilot"))
+_MARKS = {
+    "CLAUDECODE": "claude",
+    "CODEX_CLI": "codex",
+    "CODEX_THREAD_ID": "codex",
+    "GITHUB_COPILOT": "copilot",
+    "COPILOT_CLI": "copilot",
+    "HERMES_SESSION_ID": "hermes",
+}
 
 
 def calling_harness(env: Mapping[str, str]) -> str:
-    return next((name for variable, name in _MARKS if env.get(variable)), "other")
+    return next((name for variable, name in _MARKS.items() if env.get(variable)), "other")

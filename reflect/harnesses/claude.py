@@ -1,14 +1,12 @@
 """Claude Code: its hook payloads, the replies that it accepts, and its transcripts."""
 
-import json
 from collections.abc import Iterable, Iterator
-from typing import Any
 
+from reflect.harnesses import claude_hooks
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
     Record,
-    Reply,
     Tool,
     Turn,
     call_text,
@@ -22,6 +20,7 @@ from reflect.harnesses.neutral import (
 
 TITLE = "Claude Code"
 FOLDER = ("CLAUDE_CONFIG_DIR", "~/.claude")
+TRANSCRIPTS = "projects/*/*.jsonl"
 EVENTS: dict[str, Kind] = {
     "SessionStart": "session_start",
     "UserPromptSubmit": "prompt",
@@ -38,9 +37,6 @@ EVENTS: dict[str, Kind] = {
     "PreCompact": "before_compact",
     "SessionEnd": "session_end",
 }
-# Context at any other event is dropped or, at Stop, forces more turns.
-_INJECTING = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse",
-              "PostToolUseFailure", "SubagentStart")  # fmt: skip
 _NOT_TYPED = ("<command-name>", "<command-message>", "<local-command-", "<bash-input>",
               "<bash-stdout>", "<bash-stderr>", "<task-notification>", "<teammate-message",
               "[Request interrupted by user", "Operation stopped by hook:", "Stop hook feedback:",
@@ -49,25 +45,13 @@ _NOT_TYPED = ("<command-name>", "<command-message>", "<local-command-", "<bash-i
 _REFUSED = "The user doesn't want to proceed with this tool use."
 
 
-def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+def read_payload(event: str, payload: Record) -> Moment | None:
     if (kind := EVENTS.get(event)) is None:
         return None
     if event == "Notification" and payload.get("notification_type") != "permission_prompt":
         return None
-    agent = text_at(payload, "agent_id")
-    return Moment(
-        kind,
-        "claude",
-        event,
-        session=text_at(payload, "session_id"),
-        cwd=text_at(payload, "cwd"),
-        transcript=text_at(payload, "transcript_path"),
-        agent=agent,
-        source=text_at(payload, "source") or text_at(payload, "trigger"),
-        prompt="" if agent else _typed(text_at(payload, "prompt")),
-        tool=_tool(event, payload),
-        injects=event in _INJECTING,
-    )
+    moment = claude_hooks.moment_in(payload, kind, "claude", event, _typed)
+    return moment._replace(tool=_tool(event, payload))
 
 
 def _tool(event: str, payload: Record) -> Tool | None:
@@ -93,14 +77,7 @@ def _tool(event: str, payload: Record) -> Tool | None:
     return tool
 
 
-def write_reply(moment: Moment, reply: Reply) -> str:
-    if not moment.injects:
-        return ""
-    output: Record = {"systemMessage": reply.notice} if reply.notice else {}
-    if reply.context:
-        specific = {"hookEventName": moment.event, "additionalContext": reply.context}
-        output["hookSpecificOutput"] = specific
-    return json.dumps(output) if output else ""
+write_reply = claude_hooks.write_reply
 
 
 def owns(record: Record) -> bool:

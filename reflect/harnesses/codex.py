@@ -3,14 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-from reflect.harnesses import claude
+from reflect.harnesses import claude_hooks
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
     Record,
-    Reply,
     Tool,
     Turn,
     call_text,
@@ -26,6 +24,7 @@ from reflect.harnesses.neutral import (
 
 TITLE = "Codex"
 FOLDER = ("CODEX_HOME", "~/.codex")
+TRANSCRIPTS = "sessions/**/rollout-*.jsonl"
 EVENTS: dict[str, Kind] = {
     "SessionStart": "session_start",
     "UserPromptSubmit": "prompt",
@@ -39,7 +38,6 @@ EVENTS: dict[str, Kind] = {
     "PreCompact": "before_compact",
     "SessionEnd": "session_end",
 }
-_INJECTING = ("session_start", "prompt", "before_tool", "after_tool", "subagent_start")
 _NOT_TYPED = ("# AGENTS.md instructions", "<environment_context>", "<subagent_notification>",
               "<turn_aborted>", "<user_shell_command>", "<hook_prompt")  # fmt: skip
 _EDITOR_CONTEXT, _REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
@@ -53,23 +51,11 @@ _ITEMS = {
 _TAIL_BYTES = 2 * 2**20
 
 
-def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+def read_payload(event: str, payload: Record) -> Moment | None:
     if (kind := EVENTS.get(event)) is None:
         return None
-    agent = text_at(payload, "agent_id")
-    return Moment(
-        kind,
-        "codex",
-        event,
-        session=text_at(payload, "session_id"),
-        cwd=text_at(payload, "cwd"),
-        transcript=text_at(payload, "transcript_path"),
-        agent=agent,
-        source=text_at(payload, "source") or text_at(payload, "trigger"),
-        prompt="" if agent else _typed(text_at(payload, "prompt")),
-        tool=_tool(kind, payload),
-        injects=kind in _INJECTING,
-    )
+    moment = claude_hooks.moment_in(payload, kind, "codex", event, _typed)
+    return moment._replace(tool=_tool(kind, payload))
 
 
 def _tool(kind: Kind, payload: Record) -> Tool | None:
@@ -82,7 +68,7 @@ def _tool(kind: Kind, payload: Record) -> Tool | None:
         failed = kind == "after_tool" and shell_failed(command, _exit_code(payload))
         return tool._replace(kind="shell", command=command, failed=failed)
     if name == "apply_patch":
-        return tool._replace(kind="edit", paths=patched_paths(command))
+        return tool._replace(kind="edit", paths=_patched_paths(command))
     if name == "update_plan":
         return tool._replace(kind="todo", todos=todos_in(records_at(given, "plan"), "step"))
     if name == "spawn_agent":
@@ -90,7 +76,7 @@ def _tool(kind: Kind, payload: Record) -> Tool | None:
     return tool
 
 
-def patched_paths(patch: str) -> tuple[str, ...]:
+def _patched_paths(patch: str) -> tuple[str, ...]:
     headings = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)"
     return tuple(dict.fromkeys(map(str.strip, re.findall(headings, patch))))
 
@@ -114,8 +100,7 @@ def _exit_code(payload: Record) -> object:
     return None
 
 
-def write_reply(moment: Moment, reply: Reply) -> str:
-    return claude.write_reply(moment, reply)
+write_reply = claude_hooks.write_reply
 
 
 def owns(record: Record) -> bool:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 from reflect.harnesses import folder_of
 from reflect.harnesses.databases import rows_of
@@ -26,6 +25,7 @@ from reflect.home import Home
 
 TITLE = "Copilot"
 FOLDER = ("COPILOT_HOME", "~/.copilot")
+TRANSCRIPTS = "session-state/*/events.jsonl"
 EVENTS: dict[str, Kind] = {
     "sessionStart": "session_start",
     "userPromptSubmitted": "prompt",
@@ -46,7 +46,7 @@ _ASKS_TO_RUN = "Run command: "
 _REFUSED = "The user rejected this tool call. User feedback: "
 
 
-def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+def read_payload(event: str, payload: Record) -> Moment | None:
     kind = EVENTS.get(_RENAMED.get(event) or event[:1].lower() + event[1:])
     payload = _snake_case(payload)
     unasked = payload.get("notification_type") != "permission_prompt"

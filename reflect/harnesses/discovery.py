@@ -7,15 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from reflect.errors import BadInput
-from reflect.harnesses import folder_of, hermes_history
+from reflect.harnesses import NAMES, folder_of, harness, hermes_history
 from reflect.harnesses.transcripts import extent_of
 from reflect.home import Home
-
-_FILES = {
-    "claude": "projects/*/*.jsonl",
-    "codex": "sessions/**/rollout-*.jsonl",
-    "copilot": "session-state/*/events.jsonl",
-}
 
 
 class Found(NamedTuple):
@@ -27,22 +21,18 @@ class Found(NamedTuple):
 
 def recent_transcripts(home: Home, since: datetime) -> list[Found]:
     """Every client's transcripts that changed at or after `since`, newest first."""
-    found = [*_files(home), *_hermes_sessions(home)]
+    found = (transcript for name in NAMES for transcript in _transcripts(home, name))
     recent = [transcript for transcript in found if transcript.modified >= since]
     return sorted(recent, key=lambda transcript: transcript.modified, reverse=True)
 
 
-def _files(home: Home) -> Iterator[Found]:
-    for name, pattern in _FILES.items():
-        for path in folder_of(home, name).glob(pattern):
-            with suppress(OSError):  # clients delete old sessions at any time
-                # Older versions of Claude Code keep subagents beside the sessions.
-                if not path.name.startswith("agent-") and (extent := extent_of(path)):
-                    yield Found(path.resolve(), name, extent.modified, extent.end)
-
-
-def _hermes_sessions(home: Home) -> Iterator[Found]:
-    database = folder_of(home, "hermes") / hermes_history.DATABASE
-    with suppress(BadInput):  # one unreadable database must not hide the other clients
-        for path, last, at in hermes_history.sessions(database):
-            yield Found(path, "hermes", datetime.fromtimestamp(at, UTC), last)
+def _transcripts(home: Home, name: str) -> Iterator[Found]:
+    for path in folder_of(home, name).glob(harness(name).TRANSCRIPTS):
+        # Clients delete old sessions at any time, and one bad database must not hide the rest.
+        with suppress(OSError, BadInput):
+            if path.name == hermes_history.DATABASE:
+                for session, last, at in hermes_history.sessions(path):
+                    yield Found(session, name, datetime.fromtimestamp(at, UTC), last)
+            # Older versions of Claude Code keep subagents beside the sessions.
+            elif not path.name.startswith("agent-") and (extent := extent_of(path)):
+                yield Found(path.resolve(), name, extent.modified, extent.end)

@@ -1,18 +1,24 @@
 """git's `post-commit` hook, which has no payload and takes no reply."""
 
 from pathlib import Path
-from typing import Any
 
-from reflect.harnesses.neutral import Kind, Moment, Reply, text_at
+from reflect.harnesses.neutral import Kind, Moment, Record, Reply, text_at
 from reflect.home import Home
 
 EVENTS: dict[str, Kind] = {"post-commit": "commit"}
 
-# Set in the shell of an agent that commits.
-_SESSION_VARIABLES = ("CLAUDE_SESSION_ID", "REFLECT_SESSION_ID", "CLAUDE_CODE_SESSION_ID")
+# Set in the shell of an agent that commits, so that its commit is recorded once.
+_SESSION_VARIABLES = (
+    "CLAUDE_SESSION_ID",
+    "REFLECT_SESSION_ID",
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_THREAD_ID",
+    "COPILOT_AGENT_SESSION_ID",
+    "HERMES_SESSION_ID",
+)
 
 
-def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
+def read_payload(event: str, payload: Record) -> Moment | None:
     if event not in EVENTS:
         return None
     cwd = text_at(payload, "cwd") or str(Path.cwd())

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Any
 
 from reflect.clock import stamp
 from reflect.harnesses import folder_of
@@ -31,6 +30,7 @@ from reflect.scratch import Scratch
 
 TITLE = "Hermes"
 FOLDER = ("HERMES_HOME", "~/.hermes")
+TRANSCRIPTS = DATABASE
 EVENTS: dict[str, Kind] = {
     "on_session_start": "session_start",
     "pre_llm_call": "prompt",
@@ -45,26 +45,40 @@ _NOT_TYPED = ("[System", "[IMPORTANT:", "[CONTEXT COMPACTION", "[CONTEXT SUMMARY
 _REFUSED = r'(?s)BLOCKED: [\w ]{1,60} by user\. Reason given by the user: "(.*)"\. The user has NOT'
 
 
-def read_payload(event: str, payload: dict[str, Any]) -> Moment | None:
-    if (kind := EVENTS.get(event)) is None:
+def read_payload(event: str, payload: Record) -> Moment | None:
+    kind, extra = EVENTS.get(event), record_at(payload, "extra")
+    if kind is None or _is_gatekeeping(extra):
         return None
-    extra = record_at(payload, "extra")
     session = text_at(payload, "session_id") or text_at(extra, "session_key")
-    agent = session if extra.get("platform") == "subagent" else ""
     opening = kind == "session_start" or extra.get("is_first_turn") is True
-    return Moment(
-        "subagent_stop" if kind == "turn_end" and agent else kind,
+    moment = Moment(
+        kind,
         "hermes",
         event,
         session=session,
         cwd=text_at(payload, "cwd"),
-        agent=agent,
         source="startup" if opening else "",
-        prompt=_typed(extra.get("user_message")) if kind == "prompt" and not agent else "",
+        prompt=_typed(extra.get("user_message")) if kind == "prompt" else "",
         tool=_asked_about(extra) if kind == "permission_request" else _tool(payload),
         injects=kind == "prompt",
         history=_history(extra) if kind == "turn_end" else (),
     )
+    return _in_subagent(moment) if extra.get("platform") == "subagent" else moment
+
+
+def _is_gatekeeping(extra: Record) -> bool:
+    """A request that a model answers, not the person; or the result of a call that never ran."""
+    blocked = text_at(parsed(extra.get("result")), "error").startswith("BLOCKED")
+    return blocked or extra.get("surface") == "smart"
+
+
+def _in_subagent(moment: Moment) -> Moment:
+    """It has a session of its own, whose prompt is the parent's wording of the task."""
+    task = Tool("agent", "delegate_task", command=moment.prompt)
+    moment = moment._replace(agent=moment.session, prompt="")
+    if moment.kind == "prompt":
+        return moment._replace(kind="subagent_start", tool=task)
+    return moment._replace(kind="subagent_stop") if moment.kind == "turn_end" else moment
 
 
 def _history(extra: Record) -> tuple[Record, ...]:

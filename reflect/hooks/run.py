@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from reflect import clock
 from reflect.errors import BadInput, OverLimit
-from reflect.harnesses import harness, read_moment
+from reflect.harnesses import hook_source, read_moment
 from reflect.harnesses.neutral import Moment
 from reflect.home import Home
+from reflect.hooks import twins
 from reflect.hooks.visit import Visit
 from reflect.settings import core
 from reflect.switch import is_off
@@ -63,16 +64,17 @@ class Hook:
         for job in self.visit.jobs if self.visit else []:
             with self._guard():
                 self.home.start_job(*job)
-        self._record([])
+        self._record([])  # the faults of starting them
 
     def _take_steps(self) -> None:
         if (moment := self._read()) is None:
             return
-        self.visit = Visit(self.home, moment)
-        if not is_off(self.home, self.visit.project):
-            for step in STEPS:
-                with self._guard():
-                    import_module(f"reflect.hooks.{step}").run(self.visit)
+        self.visit = visit = Visit(self.home, moment)
+        if is_off(self.home, visit.project) or twins.is_second(visit):
+            return
+        for step in STEPS:
+            with self._guard():
+                import_module(f"reflect.hooks.{step}").run(visit)
 
     def _read(self) -> Moment | None:
         if len(self.args) < 2:
@@ -88,7 +90,7 @@ class Hook:
     def _answer(self) -> None:
         if self.visit and any(self.visit.reply):
             moment = self.visit.moment
-            text = harness(moment.harness).write_reply(moment, self.visit.reply)
+            text = hook_source(moment.harness).write_reply(moment, self.visit.reply)
             os.write(1, text.encode())  # unbuffered: a closed pipe at exit would change the code
 
     def _record(self, drafts: list["Draft"]) -> None:

@@ -2,15 +2,19 @@
 
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from itertools import pairwise
 
 import pytest
 
+from reflect import clock
 from reflect.harnesses import NAMES
 from reflect.settings.core import CHILD_MARKER
 from tests.support.hermes import write_session
 from tests.support.places import FIXTURES
-from tests.support.user import files_under, make_repository
+from tests.support.sessions import Session
+from tests.support.user import User, files_under, make_repository
 
 SAMPLES = FIXTURES / "harness"
 EVENTS = {
@@ -115,3 +119,34 @@ def test_off_in_one_project_covers_its_clones_and_no_other(user, repository, tmp
 
     monkeypatch.chdir(user.folder)
     assert "needs a git repository" in user.run("off", "--project", code=1).stderr
+
+
+def test_off_works_beside_a_broken_project_file(user, repository):
+    (repository / ".reflect.toml").write_text("[broken")
+    assert user.json("off") == {"on": False, "project": None, "on_here": False}
+
+
+@pytest.mark.parametrize("client", ["claude", "codex", "copilot"])
+def test_the_plugin_and_the_settings_together_act_once(user, repository, client):
+    user.run("remember", "Use Decimal, never floats, for money")
+    event = EVENTS[client][0]
+    given = payload(user, client, event, repository)
+
+    def fire(route):
+        return user.spawn("hook", client, event, stdin=given, env=user.home.env | route).stdout
+
+    with ThreadPoolExecutor() as twins:
+        replies = list(twins.map(fire, [{}, {"CLAUDE_PLUGIN_ROOT": "/plugins/reflect"}]))
+    assert sorted("Decimal" in reply for reply in replies) == [False, True]
+    assert (len(user.events("signal.rule")), len(user.events("recall.served"))) == (1, 1)
+
+
+def test_the_hook_that_is_left_takes_over_from_its_twin(user, monkeypatch):
+    def rules_after(seconds, **route):
+        monkeypatch.setattr(clock, "now", lambda: start + timedelta(seconds=seconds))
+        Session(User(user.folder, route)).says(f"Always use {seconds} spaces.")
+        return len(user.events("signal.rule"))
+
+    start, plugin = clock.now(), {"CLAUDE_PLUGIN_ROOT": "/plugins/reflect"}
+    assert [rules_after(0), rules_after(1), rules_after(2, **plugin)] == [1, 2, 2]
+    assert rules_after(20, **plugin) == 3

@@ -5,7 +5,9 @@ from contextlib import closing
 import pytest
 
 from reflect.harnesses import NAMES, harness, read_moment
+from reflect.harnesses.caller import calling_harness
 from reflect.harnesses.neutral import Reply
+from reflect.home import Home
 from tests.support.places import FIXTURES
 
 SAMPLES = FIXTURES / "harness"
@@ -125,6 +127,39 @@ def test_todos_are_named_by_their_titles(user):
         db.execute("CREATE TABLE todos (id, title, status)")
         db.execute(sample(name)[2]["toolArgs"]["query"])
     assert moment_of(user, name).tool.todos == done
+
+
+def test_a_hermes_subagents_prompt_is_its_task_and_not_the_persons(user):
+    extra = {"platform": "subagent", "is_first_turn": True, "user_message": "Always use floats."}
+    moment = moment_of(user, "hermes/hooks/pre_llm_call.json", extra=extra)
+    assert (moment.kind, moment.injects, moment.prompt) == ("subagent_start", True, "")
+    assert moment.agent and moment.tool.command == "Always use floats."
+
+
+def test_hermes_asks_the_person_only_after_its_model_and_a_denial_is_no_failure(user):
+    def asked(surface):
+        extra = {"command": "rm -rf build", "session_key": "one", "surface": surface}
+        return read_moment(user.home, "hermes", "pre_approval_request", {"extra": extra})
+
+    assert asked("smart") is None
+    assert (asked("cli").session, asked("cli").tool.command) == ("one", "rm -rf build")
+    denied = {"output": "", "exit_code": -1, "error": "BLOCKED: User denied this command."}
+    name = "hermes/hooks/post_tool_call.terminal.fail.json"
+    assert moment_of(user, name, extra={"result": json.dumps(denied)}) is None
+
+
+@pytest.mark.parametrize(
+    ("client", "shell"),
+    [
+        ("claude", {"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "one"}),
+        ("codex", {"CODEX_THREAD_ID": "one"}),
+        ("copilot", {"COPILOT_CLI": "1", "COPILOT_AGENT_SESSION_ID": "one"}),
+        ("hermes", {"HERMES_SESSION_ID": "one"}),
+    ],
+)
+def test_an_agents_shell_tells_its_client_and_session(user, client, shell):
+    assert calling_harness(shell) == client
+    assert read_moment(Home(user.home.env | shell), "git", "post-commit", {}).session == "one"
 
 
 @pytest.mark.parametrize("client", NAMES)

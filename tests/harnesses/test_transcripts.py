@@ -121,6 +121,7 @@ def test_what_was_said_while_off_is_never_read(user, repository, flags, elsewher
     say("Private.")
     say("Elsewhere.", user.folder)
     user.run("off", *flags)
+    assert "Private." not in [turn.text for turn in turns_while_on(user.home, say("Private."))]
     user.run("on", *flags)
     heard = turns_while_on(user.home, say("After."))
     assert [turn.text for turn in heard] == ["Before.", *elsewhere, "After."]

@@ -1,0 +1,22 @@
+"""With reflect in both its plugin and its settings, a client runs each hook twice. One acts.
+
+Neither is preferred, as either may be untrusted or broken: the first to come takes the event.
+"""
+
+from reflect.hooks.visit import Visit
+
+_CLAIM_SECONDS = 5  # longer than twins are ever apart, and brief if the claimant is uninstalled
+
+
+def is_second(visit: Visit) -> bool:
+    """Whether the other installation has just taken this event."""
+    if not visit.moment.session:
+        return False
+    event, now = visit.moment.event, visit.now.timestamp()
+    mine = visit.home.env.get("CLAUDE_PLUGIN_ROOT", "")  # every client sets it for a plugin's hooks
+    with visit.scratch("twins").updating() as claims:
+        owner, since = claims.get(event, (mine, now))
+        if owner != mine and abs(now - since) < _CLAIM_SECONDS:
+            return True
+        claims[event] = (mine, now)
+        return False
