@@ -14,7 +14,6 @@ from reflect.recall.rendering import MOST_NOTES, Pick, passing
 from reflect.settings import core
 from reflect.text import head_and_tail, well_formed
 
-_OUTPUT_CHARACTERS = 40_000  # of a failed command, in which to look for the error
 # Shares of the time that the hook has left, which leave enough for keywords to answer after both.
 _DAEMON_SHARE = 0.6
 _GIT_SHARE = 0.3
@@ -75,11 +74,9 @@ def at_files(visit: Visit, paths: Sequence[str], named: dict[int, str]) -> None:
 
 
 def at_failure(visit: Visit, tool: Tool) -> None:
-    from reflect.recall.failures import gist
-    from reflect.secrets import mask
+    from reflect.recall.failures import describe
 
-    # Masked before it is cut, as half a secret would no longer be recognised in the event.
-    text = f"{mask(tool.command, 200)}\n{gist(mask(tool.output, _OUTPUT_CHARACTERS))}"
+    text = describe(tool.command, tool.output)
     deliver(visit, "failure", text, _ranked(visit, text, is_error=True))
 
 

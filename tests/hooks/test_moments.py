@@ -168,6 +168,18 @@ def test_a_failure_brings_the_note_that_has_seen_its_error(user, notes):
     assert (event["moment"], "ghp_" in event["query"]) == ("failure", False)
 
 
+def test_a_traceback_is_known_by_its_error_and_not_by_its_frames(user):
+    def fail(error):
+        given = {"tool_name": "Bash", "tool_input": {"command": "python app.py"}}
+        return cited(user.hook("PostToolUseFailure", error=frames + error, **given))
+
+    frames = 'Traceback (most recent call last):\n  File "app.py", line 3, in <module>\n'
+    user.write_note("locale", f"# Set the locale\n\n{frames}LookupError: unknown encoding")
+    user.run("reindex")
+    assert fail("ZeroDivisionError: division by zero") == []
+    assert fail("\x1b[1;35mLookupError\x1b[0m: \x1b[35munknown\x1b[0m encoding") == ["locale"]
+
+
 def test_a_tool_call_that_recalls_nothing_appends_and_ranks_nothing(user, notes):
     before = user.events()
     payload = {"cwd": str(Path.cwd()), "tool_name": "Read", "tool_input": {"file_path": "a.py"}}
