@@ -55,6 +55,7 @@ async function drawView() {
   keepingFocus(main, () => fill(main, content));
   main.ariaBusy = "false";
   main.dataset.view = view;
+  markOpenNote();
   if (moved) scrollTo(0, 0);
 }
 
@@ -67,8 +68,16 @@ async function countReviews() {
   fill(waiting, total).hidden = !total;
 }
 
+function markOpenNote() {
+  const open = route().params.get("note");
+  for (const title of main.querySelectorAll(".card [data-item]"))
+    title.ariaCurrent = title.dataset.item === open ? "true" : null;
+}
+
 function onNavigation() {
+  if (main.dataset.view !== route().view) countReviews();
   if (drawn !== viewKey()) drawView();
+  markOpenNote();
   drawDrawer();
 }
 
@@ -87,11 +96,16 @@ function onSearch() {
 }
 
 /** A link between notes opens the drawer over whichever view is showing. */
-function onClick(event) {
+function followNoteLink(event) {
   const target = event.target.closest(".prose a[href^='#']");
   if (!target) return;
   event.preventDefault();
   go(noteLink(new URLSearchParams(target.hash.split("?")[1]).get("note")));
+}
+
+function closeDrawerOnClickBeside({ target }) {
+  const used = target.closest("a, button, label, select, summary, svg, textarea");
+  if (!used && route().params.has("note")) go(viewKey());
 }
 
 fill(
@@ -107,5 +121,6 @@ search.addEventListener("input", () => {
 addEventListener("hashchange", onNavigation);
 addEventListener("memorychange", onChange);
 addEventListener("keydown", onKey);
-addEventListener("click", onClick);
+addEventListener("click", followNoteLink);
+main.addEventListener("click", closeDrawerOnClickBeside);
 onChange();

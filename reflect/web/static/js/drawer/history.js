@@ -12,6 +12,8 @@ const SOURCES = {
   sidecar: "entities only",
   browser: "in the browser",
   cli: "on the command line",
+  add: "on the command line",
+  drain: "by the drain",
 };
 
 export async function history(note) {

@@ -45,7 +45,7 @@ export function canvas(given, edges, { labels, centre, open, signal }) {
           : node.label,
       ),
       svg("circle", { r: node.radius }),
-      drawLabel(node),
+      drawLabel(node, nodes.length),
     );
     return node.element;
   }

@@ -3,7 +3,6 @@
 
 import { svg } from "../dom.js";
 
-const MOST_CHARACTERS = 28;
 const CHARACTER_WIDTH = 6;
 const HALF_HEIGHT = 7;
 const SIDES = [
@@ -13,12 +12,12 @@ const SIDES = [
   [-1, 0],
 ];
 
-export function drawLabel(node) {
-  const long = node.label.length > MOST_CHARACTERS;
-  node.text = svg(
-    "text",
-    long ? `${node.label.slice(0, MOST_CHARACTERS - 1).trim()}…` : node.label,
-  );
+/** A small graph in a wide window has room for longer labels. */
+export function drawLabel(node, nodeCount) {
+  const most = innerWidth / nodeCount > 50 ? 56 : 28;
+  const letters = [...node.label];
+  const cut = `${letters.slice(0, most - 1).join("").trim()}…`;
+  node.text = svg("text", letters.length > most ? cut : node.label);
   return node.text;
 }
 

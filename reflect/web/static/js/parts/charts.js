@@ -59,7 +59,7 @@ export function columns(points) {
       h(
         "div",
         { title },
-        h("i", { "--share": value / top, "data-figure": figure }),
+        h("i", { "--share": value / top, "data-figure": figure, "data-empty": !value }),
         label && h("span", label),
       ),
     ),

@@ -12,6 +12,7 @@ export const withCode = (text) =>
 export function summary(note) {
   const plain = note.summary
     .replace(/!?\[([^\]]*)\]\([^)]*\)/g, "$1")
+    .replace(/\[([^\]]*?)(\]\([^)]*)?…$/, "$1…") // a link that was cut short
     .replace(/(?<![\w`*])(\*\*?)(\w[^*`]*)\1/g, "$2");
   return note.summary !== note.title && h("p.summary", { dir: "auto" }, withCode(plain));
 }

@@ -100,21 +100,22 @@ const totals = (days) =>
 function row(event) {
   const silent = event.type === "recall.served" && !event.notes.length;
   const quoted = event.summary && ["signals", "recalls"].includes(event.kind);
+  const words = silent ? "No memory was relevant enough" : event.summary;
   return h(
     "li",
     { "data-kind": silent ? "other" : event.kind },
     h("strong", silent ? "Nothing recalled" : (NAMES[event.type] ?? eventName(event.type))),
-    h("div", event.summary && h(quoted ? "q" : "span", event.summary), event.notes.map(noteTitle)),
+    h("div", words && h(quoted ? "q" : "span", words), event.notes.map(noteTitle)),
     h(
       "div.facts",
+      projectTag(event.project),
+      event.cost_usd != null && h("b", dollars(event.cost_usd)),
       event.undoable &&
         h(
           "button.subtle",
           { onclick: () => undo(event.id), "aria-label": `Undo event ${event.position}` },
           "Undo",
         ),
-      event.cost_usd != null && h("b", dollars(event.cost_usd)),
-      projectTag(event.project),
       when(event.at),
     ),
   );

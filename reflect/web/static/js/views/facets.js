@@ -4,6 +4,7 @@ import { confidence } from "../parts/widgets.js";
 import { link } from "../router.js";
 
 export const FACETS = {
+  entity: "Entity", // chosen in the graph, and listed here only while it filters
   confidence: "Confidence",
   project: "Project",
   type: "Type",
@@ -12,11 +13,14 @@ export const FACETS = {
 };
 
 const LABELS = { confidence, project: projectName };
+const TIERS = ["high", "medium", "low", "unknown"];
 const AT_FIRST = 6;
 const wide = matchMedia("(min-width: 860px)");
 
-export function facets(counts, params) {
-  const groups = Object.keys(FACETS).map((name) => group(name, counts[name], params.getAll(name)));
+export function facets(counts, params, total) {
+  const groups = Object.keys(FACETS).map((name) =>
+    group(name, counts[name] ?? {}, params.getAll(name), total),
+  );
   const active = [...params.keys()].filter((name) => Object.hasOwn(FACETS, name)).length;
   const element = h(
     "details.facets",
@@ -28,21 +32,21 @@ export function facets(counts, params) {
   return element;
 }
 
-function group(name, counts, chosen) {
+function group(name, counts, chosen, total) {
   const others = Object.entries(counts).filter(([value]) => !chosen.includes(value));
-  const values = [...chosen, ...others.sort((a, b) => b[1] - a[1]).map(([value]) => value)];
+  const rank = ([value, count]) => (name === "confidence" ? TIERS.indexOf(value) : -count);
+  const values = [...chosen, ...others.sort((a, b) => rank(a) - rank(b)).map(([value]) => value)];
   const rows = values.map((value) => {
     const on = chosen.includes(value);
     const href = link({
       [name]: on ? chosen.filter((other) => other !== value) : [...chosen, value],
     });
     const label = LABELS[name]?.(value) ?? value;
-    const count = Object.hasOwn(counts, value) ? counts[value] : 0;
     return h(
       "a",
       { href, title: value, "aria-current": on },
       h("span", label),
-      h("b", number(count)),
+      h("b", number(on ? total : counts[value])),
     );
   });
   const rest = rows.slice(AT_FIRST);

@@ -38,6 +38,8 @@ export async function graph(params, signal) {
     heading(
       "Graph",
       about(view, nodes, notes, around),
+      around.startsWith("e:") &&
+        h("a.button", { href: linkTo("memories", { entity: around.slice(2) }) }, "Show as a list"),
       around && h("a.button", { href: linkTo("graph") }, "Back to overview"),
       view !== "clusters" && toggle("entities", "Entities"),
       toggle("labels", "Labels"),

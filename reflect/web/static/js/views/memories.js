@@ -2,6 +2,7 @@ import { get } from "../api.js";
 import { h } from "../dom.js";
 import { counted } from "../format.js";
 import { card } from "../parts/card.js";
+import { markMatches } from "../parts/marks.js";
 import { pagedList } from "../parts/paging.js";
 import { choices, empty, heading } from "../parts/widgets.js";
 import { go, link, linkTo } from "../router.js";
@@ -10,26 +11,18 @@ import { checkbox, selectionBar } from "./selection.js";
 
 const SORTS = { newest: "Newest", score: "Score", title: "Title" };
 
-export async function memories(params) {
+export async function memories(params, signal) {
   const q = params.get("q");
   const selecting = params.has("select");
   const sort = params.get("sort") ?? (q ? "" : "newest");
   const filters = [...params].filter(([name]) => Object.hasOwn(FACETS, name));
-  const query = [
-    ...filters,
-    ["sort", sort],
-    ...(q
-      ? [
-          ["q", q],
-          ["complete", 1],
-        ]
-      : []),
-  ];
-  const draw = (notes) =>
-    h(
-      "div.cards",
-      notes.map((note) => card(note, selecting && checkbox(note))),
-    );
+  const query = [...filters, ...Object.entries(q ? { sort, q, complete: 1 } : { sort })];
+  const draw = (notes) => {
+    const cards = notes.map((note) => card(note, selecting && checkbox(note)));
+    const element = h("div.cards", cards);
+    if (!signal.aborted) markMatches(element, q ?? "");
+    return element;
+  };
   const [list, counts] = await Promise.all([
     pagedList(q ? "search" : "memories", query, draw),
     get("facets", query),
@@ -40,7 +33,7 @@ export async function memories(params) {
   const toggle = () => go(link({ select: selecting ? null : 1 }));
   return h(
     "div.with-facets",
-    facets(counts, params),
+    facets(counts, params, list.total),
     h(
       "section",
       heading(

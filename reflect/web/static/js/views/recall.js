@@ -107,10 +107,11 @@ const hit = (note) =>
     summary(note),
     note.reason && h("p.reason", `${capital(note.reason)}.`),
     h(
-      "div.facts",
-      h("b", `score ${note.score.toFixed(2)}`),
-      Object.entries(note.parts)
-        .filter(([, value]) => Math.abs(value) >= 0.005)
-        .map(([name, value]) => h("span.tag", `${name.replaceAll("_", " ")} ${value.toFixed(2)}`)),
+      "details.parts",
+      h("summary", `How it scored ${note.score.toFixed(2)}`),
+      h("div.facts", Object.entries(note.parts).map(part)),
     ),
   );
+
+const part = ([name, value]) =>
+  Math.abs(value) >= 0.005 && h("span.tag", `${name.replaceAll("_", " ")} ${value.toFixed(2)}`);

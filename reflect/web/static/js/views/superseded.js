@@ -19,10 +19,16 @@ export async function superseded() {
 
 const chain = (notes) => h("ol.chain", notes.map(step));
 
-const step = (note, at) =>
+/** Several notes may have been merged into one, and then none of them replaces another. */
+function joining(before, note) {
+  const names = [before.id, before.key, before.file, before.file.replace(/\.[^.]*$/, "")];
+  return names.includes(note.superseded_by) ? "replaces" : "and";
+}
+
+const step = (note, at, notes) =>
   h(
     "li.card",
-    { "data-status": note.status },
+    { "data-status": note.status, "data-join": at > 0 && joining(notes[at - 1], note) },
     h(
       "div.facts",
       status(note.status) || h("span.badge", { "data-state": "live" }, "Current"),
