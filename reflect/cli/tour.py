@@ -16,13 +16,23 @@ CORRECTION = "No, don't use floats for money. Always use Decimal."
 RELATED = "Add a discount to the money calculation"
 UNRELATED = "Rename the CI job"
 _INHERITED = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH")
+_SETTINGS = {
+    "REFLECT_EMBED_MODEL": "none",
+    "REFLECT_NO_JOBS": "1",
+    "REFLECT_NO_DAEMON": "1",
+    "REFLECT_RECALL_TIMEOUT": "30",  # on a busy machine, a hook would otherwise give up
+}
+
+
+def scratch_home(real: Home, folder: Path) -> Home:
+    """With none of the person's settings, no download, and no process that outlives it."""
+    inherited = {name: value for name, value in real.env.items() if name in _INHERITED}
+    return Home(inherited | _SETTINGS | {"HOME": str(folder)})
 
 
 class Tour:
-    def __init__(self, real: Home, folder: Path) -> None:
-        env = {name: value for name, value in real.env.items() if name in _INHERITED}
-        env |= {"HOME": str(folder), "REFLECT_EMBED_MODEL": "none", "REFLECT_RECALL_TIMEOUT": "30"}
-        self.home = Home(env | {"REFLECT_NO_JOBS": "1", "REFLECT_NO_DAEMON": "1"})
+    def __init__(self, scratch: Home, folder: Path) -> None:
+        self.home = scratch
         self.project = folder / "shop"
         self.project.mkdir()
         self.transcript = folder / "monday.jsonl"

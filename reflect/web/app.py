@@ -98,8 +98,8 @@ def _api(
     library: Library, clock: clocks.Clock, handler: Handler
 ) -> Callable[[Request], Awaitable[Response]]:
     def attempt(request: Request, body: bytes) -> Response:
-        with open_memory(library.home, clock=clock) as memory:
-            call = Call(request, body, memory, library.shelf(memory), clock())
+        with open_memory(library.home, clock=clock, warn=library.warn) as memory:
+            call = Call(request, body, memory, library, library.shelf(memory), clock())
             text = json.dumps(handler(call), default=str, separators=(",", ":"))
         return Response(text, media_type="application/json", headers=call.headers)
 
@@ -125,6 +125,8 @@ def _api(
 
 async def _read(request: Request) -> bytes | None:
     """The whole body, or None if it is too long or was cut short."""
+    if int(request.headers.get("content-length", 0)) > MOST_BODY_BYTES:
+        return None
     body = bytearray()
     with suppress(ClientDisconnect):
         async for chunk in request.stream():

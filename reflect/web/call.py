@@ -11,7 +11,11 @@ from urllib.parse import unquote
 from starlette.requests import Request
 
 from reflect.errors import BadInput
+from reflect.projections.catalog import Revision
 from reflect.text import well_formed
+from reflect.web.card import Card
+from reflect.web.library import Library
+from reflect.web.matching import WordIndex
 from reflect.web.shelf import Shelf
 from reflect.workers.memory import Memory
 
@@ -33,6 +37,7 @@ class Call:
     request: Request
     raw_body: bytes
     memory: Memory
+    library: Library
     shelf: Shelf
     now: datetime
     headers: dict[str, str] = field(default_factory=dict)  # of the reply
@@ -40,6 +45,13 @@ class Call:
     @property
     def id(self) -> str:
         return unquote(self.request.path_params["id"])
+
+    @property
+    def words(self) -> WordIndex:
+        return self.library.words(self.shelf, self.memory.notes)
+
+    def head(self, card: Card) -> Revision:
+        return self.memory.notes.heads(card.key)[0]
 
     def param(self, name: str, default: str = "") -> str:
         return self.request.query_params.get(name) or default

@@ -14,7 +14,7 @@ HALF_LIFE_DAYS = 180
 UNREADABLE_AGE_DAYS = 365
 
 _TAG_BONUS = 0.5
-_LISTED = ("id", "key", "file", "title", "confidence", "type", "scope", "project", "tags", "date",
+_LISTED = ("id", "key", "file", "title", "confidence", "type", "scope", "tags", "date",
            "learned", "superseded_by", "provenance", "key_insight", "summary", "agent",
            "entity_names", "word_count")  # fmt: skip
 
@@ -70,6 +70,7 @@ class Card:
     def listed(self, now: datetime, asked: frozenset[str] = frozenset()) -> dict[str, Any]:
         """The API's Memory."""
         return self.pick(*_LISTED) | {
+            "project": self.project or None,
             "status": self.status(now),
             "entity_count": len(self.entity_names),
             "browse_score": self.browse_score(now, asked),

@@ -1,13 +1,15 @@
 """What the server keeps between requests."""
 
+import sqlite3
 import threading
+from contextlib import suppress
 
-from reflect.daemon import client
 from reflect.home import Home
-from reflect.projections.catalog import Catalog
+from reflect.projections.catalog import Catalog, reading
 from reflect.web.card import Card
 from reflect.web.card_reader import CardReader
 from reflect.web.matching import WordIndex
+from reflect.web.recorded import are_recorded
 from reflect.web.shelf import Shelf
 from reflect.web.watch import Watch
 from reflect.workers.history.recovery import repair
@@ -20,41 +22,57 @@ class Library:
 
     def __init__(self, home: Home, warn: Warn = lambda _: None) -> None:
         self.home, self.warn = home, warn
-        self._lock = threading.Lock()
+        self._shelving, self._indexing = threading.Lock(), threading.Lock()
         self._watch = Watch(home.kb)
-        self._unscanned = True
         self._reader = CardReader(home.kb)
-        self._shelf = Shelf([], WordIndex())
-        self._edition: object = None
+        self._shelf, self._words = Shelf([]), WordIndex()
+        self._origin: str | None = None  # of the log that is known to agree with the files
+        self._edition: object = None  # of the cards on the shelf
 
     def close(self) -> None:
         self._watch.close()
 
     def repair(self) -> None:
         """Mend a damaged database, unless another request or a command just has."""
-        with self._lock:
-            if repair(self.home, self.warn):
-                client.stop(self.home)  # it has the damaged files open
-            self._unscanned = True
+        with self._shelving:
+            repair(self.home, self.warn)
+            self._origin = None
+
+    def warm_up(self, memory: Memory) -> None:
+        """Take in the notes, and start on their words ahead of the first search."""
+        shelf = self.shelf(memory)
+
+        def read_words() -> None:
+            # Should this fail, the first search tries again and reports the fault.
+            with suppress(sqlite3.Error), reading(self.home) as notes:
+                self.words(shelf, notes)
+
+        threading.Thread(target=read_words, daemon=True).start()
 
     def shelf(self, memory: Memory) -> Shelf:
         """The notes as they are on disk now. Changes made by hand become events first."""
-        with self._lock:
-            self._unscanned |= self._watch.changed()
-            if self._unscanned:  # stays set if the scan fails, so that the next request tries again
+        with self._shelving:
+            origin, self._origin = self._origin, None  # in doubt, should anything below fail
+            changed = self._watch.changes()
+            if origin != memory.log.origin:
+                changed = None
+            if changed is None or not are_recorded(self.home.kb, memory.notes, changed):
                 memory.refresh()
-                # No later reader will see this change as new, so its vectors are ours to make.
-                embed_missing(self.home, most=FEW_PASSAGES)
-                self._unscanned, self._edition = False, None
             edition = memory.notes.db.execute("SELECT event FROM cards_edition").fetchall()
-            if edition != self._edition:
-                self._shelf, self._edition = self._updated(memory.notes), edition
+            if changed is None or changed or edition != self._edition:
+                # No later reader will see these changes as new, so their vectors are ours to make.
+                embed_missing(self.home, most=FEW_PASSAGES)
+                self._shelf = Shelf(self._reader.read(memory.notes.db, changed))
+            self._origin, self._edition = memory.log.origin, edition
             return self._shelf
 
-    def _updated(self, notes: Catalog) -> Shelf:
-        def body_of(card: Card) -> str:
-            return notes.heads(card.key)[0].note.body
+    def words(self, shelf: Shelf, notes: Catalog) -> WordIndex:
+        """The index of a shelf's notes. Only searches wait while it is made."""
 
-        everything = self._reader.read(notes.db)
-        listed = [card for card in everything if card.place == "documents"]
-        return Shelf(everything, self._shelf.words.updated(listed, body_of))
+        def body_of(card: Card) -> str:
+            return next((head.note.body for head in notes.heads(card.key)), "")
+
+        with self._indexing:
+            if self._words.cards is not shelf.cards:
+                self._words = self._words.updated(shelf.cards, body_of)
+            return self._words

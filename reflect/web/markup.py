@@ -8,6 +8,9 @@ from urllib.parse import quote, unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+# The rest is shown as it is written: parsing 1 MiB can take 20 seconds and 600 MB.
+MOST_RENDERED = 100_000
+
 _EXTERNAL = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _NEW_TAB = {"target": "_blank", "rel": "noopener noreferrer"}
 
@@ -16,6 +19,10 @@ NoteId = Callable[[str], str | None]
 
 def to_html(markdown: str, id_of_file: NoteId) -> str:
     """Raw HTML stays text, an image becomes a link, and a link leads to the web or to a note."""
+    if len(markdown) > MOST_RENDERED:
+        start = markdown[:MOST_RENDERED].rpartition("\n\n")[0]
+        rest = escape(markdown.removeprefix(start))
+        return f'{to_html(start, id_of_file)}<pre class="rest">{rest}</pre>'
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     tokens = parser.parse(markdown)
     for token in tokens:

@@ -59,28 +59,46 @@ class SampleNote(BaseModel):
         return Sidecar(list(map(Entity, self.entities)), links).dump(self.title, stamp(now))
 
 
+class Sharpening(BaseModel):
+    note: str
+    before: str
+    skill: str
+
+
+class Sample(BaseModel):
+    """The shape of `sample.yaml`, in which notes go by their names."""
+
+    notes: dict[str, SampleNote]
+    superseded: dict[str, str]  # the older, and the newer
+    archived: list[str]
+    compress: list[str]
+    reviews: list[ReviewOpened]
+    revision: Sharpening
+    prompts: list[tuple[float, str, list[str]]]  # days ago, the text, and what it recalled
+
+
 def make_sample(home: Home, today: datetime) -> None:
     with open_memory(home) as memory, memory.editing():
-        _Story(memory, yaml.safe_load(_DATA.read_bytes()), today).tell()
+        _Story(memory, Sample(**yaml.safe_load(_DATA.read_bytes())), today).tell()
 
 
 class _Story:
-    def __init__(self, memory: Memory, data: dict[str, Any], today: datetime) -> None:
+    def __init__(self, memory: Memory, data: Sample, today: datetime) -> None:
         self.memory, self.data = memory, data
         self.today = self.now = today
         memory.clock = lambda: self.now
         self.notes: dict[str, StoredNote] = {}
 
     def tell(self) -> None:
-        notes = {name: SampleNote(**fields) for name, fields in self.data["notes"].items()}
-        revised = notes[name := self.data["revision"]["note"]]
-        notes[name] = revised.model_copy(update={"insight": self.data["revision"]["before"]})
+        notes, revision = dict(self.data.notes), self.data.revision
+        revised = notes[revision.note]
+        notes[revision.note] = revised.model_copy(update={"insight": revision.before})
         steps: list[tuple[float, Callable[[], None]]] = [
             *((note.ago, partial(self._learn, name, note)) for name, note in notes.items()),
-            *((ago, partial(self._recall, *asked)) for ago, *asked in self.data["prompts"]),
+            *((ago, partial(self._recall, text, got)) for ago, text, got in self.data.prompts),
             (5, self._fail),
             (0.7, self._curate),
-            (0.08, partial(self._revise, name, revised.insight)),
+            (0.08, partial(self._revise, revision.note, revised.insight)),
         ]
         for ago, step in sorted(steps, key=lambda pair: -pair[0]):
             self.now = self.today - timedelta(days=ago)
@@ -97,7 +115,7 @@ class _Story:
         if run:
             finished = DrainFinished(transcript="session.jsonl", outcome="ok", notes=[created.key])
             memory.append(finished, cause=run, **context)
-        for older, newer in self.data["superseded"].items():
+        for older, newer in self.data.superseded.items():
             if newer == name:
                 curation.supersede(memory, self.notes[older].key, created.key, by=by, cause=run)
 
@@ -124,17 +142,17 @@ class _Story:
         self.memory.report("drain", "rate_limit", "The model is rate limited; the drain will retry")
 
     def _curate(self) -> None:
-        for name in self.data["archived"]:
+        for name in self.data.archived:
             curation.archive(self.memory, self.notes[name].key, by="cli")
-        group = [self.notes[name].id for name in self.data["compress"]]
+        group = [self.notes[name].id for name in self.data.compress]
         compress_queue.queue(self.memory, group, by="browser")
-        for item in self.data["reviews"]:
-            keys = [self.notes[name].key for name in item["notes"]]
-            self.memory.append(ReviewOpened(**item | {"notes": keys}))
+        for item in self.data.reviews:
+            keys = [self.notes[name].key for name in item.notes]
+            self.memory.append(item.model_copy(update={"notes": keys}))
 
     def _revise(self, name: str, insight: str) -> None:
         home = self.memory.home
         skill = home.path(home.settings[SKILLS_DIR]) / "billing" / "SKILL.md"
-        write_atomic(skill, self.data["revision"]["skill"].encode())
+        write_atomic(skill, self.data.revision.skill.encode())
         curation.amend(self.memory, self.notes[name].key, {"key_insight": insight}, by="drain")
         skills.propose_changes(self.memory)

@@ -4,17 +4,15 @@ import errno
 import signal
 import socket
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import uvicorn
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from reflect.errors import BadInput, Unavailable
-from reflect.home import Home
 from reflect.web.app import create_app
 from reflect.web.guard import REPLY_HEADERS, failure
 from reflect.web.library import Library
-from reflect.workers.memory import Warn, open_memory
 
 _ADDRESSES = {"127.0.0.1": "127.0.0.1", "localhost": "127.0.0.1", "::1": "::1", "[::1]": "::1"}
 
@@ -69,11 +67,9 @@ def create_server(library: Library) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(home: Home, listener: socket.socket, *, warn: Warn, ready: Callable[[], None]) -> None:
-    """Take in the notes, call `ready`, then answer until interrupted."""
+def serve(library: Library, listener: socket.socket, *, ready: Callable[[], None]) -> None:
+    """Call `ready`, then answer until interrupted."""
     signal.signal(signal.SIGINT, signal.default_int_handler)  # Ctrl-C is the usual end, no failure
-    with closing(Library(home, warn)) as library, suppress(KeyboardInterrupt):
-        with open_memory(home, warn=warn) as memory:
-            library.shelf(memory)
+    with suppress(KeyboardInterrupt):
         ready()
         create_server(library).run([listener])

@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 from reflect.errors import BadInput, NotFound
 from reflect.notes.layout import stem_of
 from reflect.web.card import CONFIDENCE_WEIGHTS, HALF_LIFE_DAYS, UNREADABLE_AGE_DAYS, Card
-from reflect.web.matching import WordIndex
 
 Rows = NDArray[np.intp]  # positions in `Shelf.cards`
 Mask = NDArray[np.bool_]
 
-FACETS: dict[str, Callable[[Card], Iterable[str]]] = {
+FACETS: dict[str, Callable[[Card], Sequence[str]]] = {
     "confidence": lambda card: [card.confidence],
     "type": lambda card: [card.type],
     "scope": lambda card: [card.scope],
-    "project": lambda card: filter(None, [card.project]),
+    "project": lambda card: [card.project] if card.project else [],
     "tag": lambda card: card.tags,
     "entity": lambda card: card.entity_names,
 }
@@ -32,12 +31,15 @@ _MOST_RELATED = 6
 class Facet:
     """Which notes have which values."""
 
-    def __init__(self, values_of_each: Iterable[Iterable[str]]) -> None:
-        pairs = [(row, value) for row, values in enumerate(values_of_each) for value in values]
-        self.values = sorted({value for _, value in pairs})
+    def __init__(self, values_of_each: Iterable[Sequence[str]]) -> None:
+        lengths, flat = [], list[str]()
+        for values in values_of_each:
+            lengths.append(len(values))
+            flat += values
+        self.values = sorted(set(flat))
         self._code = {value: code for code, value in enumerate(self.values)}
-        self._rows = np.array([row for row, _ in pairs], dtype=np.intp)
-        self._codes = np.array([self._code[value] for _, value in pairs], dtype=np.intp)
+        self._rows = np.repeat(np.arange(len(lengths)), np.array(lengths, dtype=np.intp))
+        self._codes = np.array([self._code[value] for value in flat], dtype=np.intp)
 
     def rows(self, value: str) -> Rows:
         found: Rows = self._rows[self._codes == self._code.get(value, -1)]
@@ -54,22 +56,19 @@ class Facet:
 class Shelf:
     """It never changes, so threads share it. `cards` are those in `documents/`."""
 
-    def __init__(self, everything: list[Card], words: WordIndex) -> None:
+    def __init__(self, everything: list[Card]) -> None:
         self.everything = everything
-        self.words = words
-        self.cards = words.cards
+        self.cards = [card for card in everything if card.place == "documents"]
         self._facets: dict[str, Facet] = {}
 
     def find(self, name: str, *places: str) -> Card:
         """The note with exactly this id, key or file name, in the first place that has one."""
-        for place in places or ["documents"]:
-            if card := self._names.get((place, name)):
-                return card
+        if card := self._first(name, places or ["documents"]):
+            return card
         raise NotFound("not found")
 
     def anywhere(self, name: str) -> Card | None:
-        found = (self._names.get((place, name)) for place in EVERYWHERE)
-        return next(filter(None, found), None)
+        return self._first(name, EVERYWHERE)
 
     def facet(self, name: str) -> Facet:
         if name not in self._facets:
@@ -80,7 +79,7 @@ class Shelf:
         """The notes that have every one of these values."""
         mask = np.ones(len(self.cards), dtype=np.bool_)
         for name, values in filters.items():
-            for value in values:
+            for value in filter(None, values):
                 has = np.zeros_like(mask)
                 has[self.facet(name).rows(value)] = True
                 mask &= has
@@ -126,11 +125,19 @@ class Shelf:
             chains += [chain] if chain else []
         return sorted(chains, key=lambda chain: chain[0].learned, reverse=True)
 
+    def _first(self, name: str, places: Iterable[str]) -> Card | None:
+        return next(filter(None, (self._names[place].get(name) for place in places)), None)
+
     @cached_property
-    def _names(self) -> dict[tuple[str, str], Card]:
-        cards = self.everything
-        others = {(c.place, name): c for c in cards for name in (stem_of(c.file), c.file, c.key)}
-        return others | {(card.place, card.id): card for card in cards}
+    def _names(self) -> dict[str, dict[str, Card]]:
+        """By place. An id goes before another note's file name."""
+        names: dict[str, dict[str, Card]] = {place: {} for place in EVERYWHERE}
+        for card in self.everything:
+            here = names[card.place]
+            here[stem_of(card.file)] = here[card.file] = here[card.key] = card
+        for card in self.everything:
+            names[card.place][card.id] = card
+        return names
 
     @cached_property
     def _replaced(self) -> dict[Card, list[Card]]:

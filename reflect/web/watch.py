@@ -1,84 +1,81 @@
-"""Whether the note folders have changed, at a cost that does not grow with them."""
+"""Which note files may have changed, at a cost that does not grow with their number."""
 
-import ctypes
 import os
-import sys
-import threading
 import time
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from reflect.events.file_ledger import stamp_of
 from reflect.notes import layout
+from reflect.web.notices import Notices
 
-# inotify: modify, attrib, moved from, moved to, create, delete, delete self, move self.
-_CHANGES = 0x2 | 0x4 | 0x40 | 0x80 | 0x100 | 0x200 | 0x400 | 0x800
-_CHECK_SECONDS = 10
+CHECK_SECONDS = 10
+
+Stamps = dict[str, int]  # by path from the knowledge base's root
 
 
 class Watch:
-    """On Linux the kernel queues a notice before a write returns, so silence means no change.
+    """Without the kernel's notices, or where notes are symbolic links, it looks at every file."""
 
-    Elsewhere, and where notes are symbolic links, every question looks at every file.
-    """
-
-    def __init__(self, kb: Path) -> None:
-        self.kb = kb
-        self._notices = _open_notices()
-        self._watched: list[int | None] | None = None  # the folders' inodes, if all are heard
-        self._stamps: int | None = None
-        self._doubted = False
+    def __init__(self, kb: Path, check_seconds: float = CHECK_SECONDS) -> None:
+        self._kb, self._check_seconds = kb, check_seconds
+        self._notices = Notices()
+        self._folders: dict[Path, int] | None = None  # with their inodes
+        self._hears_all = False
+        self._stamps: Stamps = {}
+        self._checker = ThreadPoolExecutor(1)
+        self._check: Future[Stamps] | None = None
         self._next_check = 0.0
 
     def close(self) -> None:
-        if self._notices is not None:
-            os.close(self._notices)
+        self._notices.close()
+        self._checker.shutdown()
 
-    def changed(self) -> bool:
-        """Whether anything differs from when this was last asked. True the first time."""
-        folders = [self.kb / folder for folder in layout.FOLDERS.values()]
-        present = [folder.stat().st_ino if folder.is_dir() else None for folder in folders]
-        noticed = self._drain()
-        if not noticed and not self._doubted and present == self._watched:
-            if time.monotonic() > self._next_check:
-                self._next_check = time.monotonic() + _CHECK_SECONDS
-                threading.Thread(target=self._check, daemon=True).start()
-            return False
-        self._watched, self._doubted = None, False
-        heard = all(self._listen(folder) for folder in folders if folder.is_dir())
-        before, self._stamps = self._stamps, self._sweep()
-        self._watched = present if heard else None
-        self._next_check = time.monotonic() + _CHECK_SECONDS
-        return noticed or self._stamps != before
+    def changes(self) -> set[str] | None:
+        """The paths that may differ since the last call. None if any may, as the first time."""
+        heard = self._notices.read()
+        if heard is None or self._folders != self._present() or any(map(Path.is_symlink, heard)):
+            self._start()
+            return None
+        if not self._hears_all:
+            return self._differences(self._sweep())
+        paths = {str(path.relative_to(self._kb)) for path in heard if _is_ours(path.name)}
+        return paths | self._unheard()
 
-    def _check(self) -> None:
+    def _present(self) -> dict[Path, int]:
+        folders = (self._kb / folder for folder in layout.FOLDERS.values())
+        return {folder: folder.stat().st_ino for folder in folders if folder.is_dir()}
+
+    def _start(self) -> None:
+        self._folders, folders = None, self._present()  # unset until nothing more can fail
+        self._hears_all = self._notices.listen(list(folders)) and not any(map(_has_links, folders))
+        self._stamps, self._check = self._sweep(), None
+        self._next_check = time.monotonic() + self._check_seconds
+        self._folders = folders
+
+    def _unheard(self) -> set[str]:
         """The kernel misses an edit through a hard link, or from another host of a network disk."""
-        with suppress(OSError):
-            if self._sweep() == self._stamps:
-                return
-        self._doubted = True
+        if self._check and self._check.done():
+            check, self._check = self._check, None
+            return set() if check.exception() else self._differences(check.result())
+        if not self._check and time.monotonic() >= self._next_check:
+            self._check = self._checker.submit(self._sweep)
+            self._next_check = time.monotonic() + self._check_seconds
+        return set()
 
-    def _drain(self) -> bool:
-        noticed = False
-        with suppress(BlockingIOError):
-            while self._notices is not None and os.read(self._notices, 2**16):
-                noticed = True
-        return noticed
+    def _sweep(self) -> Stamps:
+        listings = (layout.list_folder(self._kb, place) for place in layout.FOLDERS)
+        return {path: stamp_of(status) for files in listings for path, status in files.items()}
 
-    def _listen(self, folder: Path) -> bool:
-        if self._notices is None:
-            return False
-        added = ctypes.CDLL(None).inotify_add_watch(self._notices, bytes(folder), _CHANGES) >= 0
-        with os.scandir(folder) as entries:
-            return added and not any(entry.is_symlink() for entry in entries)
-
-    def _sweep(self) -> int:
-        listings = (layout.list_folder(self.kb, place) for place in layout.FOLDERS)
-        return sum(hash((path, stamp_of(s))) for files in listings for path, s in files.items())
+    def _differences(self, stamps: Stamps) -> set[str]:
+        before, self._stamps = self._stamps, stamps
+        return {path for path, _ in before.items() ^ stamps.items()}
 
 
-def _open_notices() -> int | None:
-    if not sys.platform.startswith("linux"):
-        return None
-    descriptor: int = ctypes.CDLL(None).inotify_init1(os.O_NONBLOCK | os.O_CLOEXEC)
-    return descriptor if descriptor >= 0 else None
+def _is_ours(name: str) -> bool:
+    return layout.is_note(name) or name.endswith(layout.SIDECAR)
+
+
+def _has_links(folder: Path) -> bool:
+    with os.scandir(folder) as entries:
+        return any(entry.is_symlink() for entry in entries)

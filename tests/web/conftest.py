@@ -2,7 +2,6 @@ import shutil
 import threading
 from contextlib import closing
 
-import httpx
 import pytest
 
 from reflect import clock
@@ -11,21 +10,7 @@ from reflect.web.library import Library
 from reflect.web.sample import make_sample
 from tests.support.chromium import CHROMIUM, chromium
 from tests.support.places import FIXTURES
-
-
-class Api(httpx.Client):
-    def read(self, path, **params):
-        reply = self.get(f"/api/{path}", params=params)
-        assert reply.status_code == 200, reply.text
-        return reply.json()
-
-    def ids(self, path, **params):
-        return [note["id"] for note in self.read(path, **params)]
-
-    def do(self, path, status=200, **body):
-        reply = self.post(f"/api/{path}", json=body, headers={"X-Reflect": "1"})
-        assert reply.status_code == status, reply.text
-        return reply.json()
+from tests.support.serving import Api
 
 
 @pytest.fixture
@@ -36,7 +21,7 @@ def api(user):
         thread = threading.Thread(target=running.run, args=([listener],))
         url = server.url_of("127.0.0.1", listener)
         thread.start()
-        with Api(base_url=url, timeout=60, verify=False) as client:  # no TLS, so load no roots
+        with Api(url) as client:
             yield client
         running.should_exit = True
         thread.join()

@@ -104,6 +104,14 @@ def test_an_edit_never_replaces_a_change_on_disk(api, user):
     assert path.read_text() == "Theirs."
 
 
+def test_an_edit_never_replaces_a_change_that_the_kernel_did_not_report(api, user, tmp_path):
+    (twin := tmp_path / "twin.md").hardlink_to(user.write_note("shared", "First."))
+    revision = api.read("memories/shared/source")["revision"]
+    twin.write_text("Theirs.")
+    api.do("memories/shared/edit", 409, text="Mine.", revision=revision)
+    assert api.read("memories/shared")["body"] == "Theirs."
+
+
 def test_a_masked_text_is_never_saved(api, user):
     path = user.write_note("leaky", f"Deploy with {TOKEN}")
     masked, revealed = (api.read("memories/leaky/source", reveal=flag) for flag in (0, 1))

@@ -1,33 +1,55 @@
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from reflect.web import matching
 from reflect.web.library import Library
+from reflect.web.matching import WordIndex
 from reflect.workers.memory import open_memory
 
 
-def scores(user, library, *asked):
-    with open_memory(user.home) as memory:
-        shelf = library.shelf(memory)
-    found = shelf.words.scores([word] for word in asked)
-    return dict(zip((card.id for card in shelf.cards), found, strict=True))
+@pytest.fixture
+def cards(user):
+    """A function that gives the cards on the shelf now."""
+    with closing(Library(user.home)) as library, open_memory(user.home) as memory:
+        yield lambda: library.shelf(memory).cards
 
 
-def test_a_change_reads_only_its_own_notes_and_scores_as_a_fresh_start_does(user, monkeypatch):
+def test_a_change_reads_only_its_own_notes_and_scores_as_a_fresh_start_does(user, cards):
+    read = []
+
+    def body_of(card):
+        read.append(card.id)
+        return (user.home.documents / card.file).read_text()
+
     paths = {name: user.write_note(name, f"pear {name * 2} " * 3, title="Fruit") for name in "bcde"}
-    read, entries = [], matching._entries
-    with closing(Library(user.home)) as library, closing(Library(user.home)) as fresh:
-        scores(user, library, "pear")
-        monkeypatch.setattr(matching, "_entries", lambda *it: read.append(it[0].id) or entries(*it))
-        user.write_note("a", "plum", title="Fruit")
-        paths["c"].unlink()
-        paths["d"].write_text(paths["d"].read_text().replace("pear", "plum"))
-        updated = scores(user, library, "plum", "cc", "ee")
-        assert read == ["a", "d"]
-        assert [name for name, score in updated.items() if score] == ["a", "d", "e"]
-        assert updated == scores(user, fresh, "plum", "cc", "ee")
+    index = WordIndex().updated(cards(), body_of)
+    user.write_note("a", "plum", title="Fruit")
+    paths["c"].unlink()
+    paths["d"].write_text(paths["d"].read_text().replace("pear", "plum"))
+    index = index.updated(cards(), body_of)
+    assert "".join(read) == "bcde" + "ad"
+    terms = [["plum"], ["cc"], ["ee"]]
+    scores = list(index.scores(terms))
+    assert [card.id for card, score in zip(cards(), scores, strict=True) if score] == list("ade")
+    assert scores == list(WordIndex().updated(cards(), body_of).scores(terms))
+
+
+def test_the_notes_are_read_back_in_when_the_state_folder_is_lost(user, api):
+    user.write_note("kept", "Use pnpm.")
+    assert api.ids("memories") == ["kept"]
+    shutil.rmtree(user.home.state)
+    assert api.ids("search", q="pnpm") == ["kept"]
+    user.run("verify")
+
+
+def test_erased_text_leaves_a_running_server(user, api):
+    user.write_note("kept", "Ask Zebulon first.", title="Zebulon decides")
+    assert api.ids("search", q="zebulon") == ["kept"]
+    user.run("erase", "--text", "Zebulon", "--yes")
+    assert api.ids("search", q="zebulon") == []
+    assert "Zebulon" not in api.get("/api/memories").text
 
 
 def damage(path, table):

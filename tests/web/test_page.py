@@ -42,9 +42,11 @@ def test_searching_filtering_and_the_keyboard(page, legacy):
     page.keyboard.press("/")
     page.keyboard.type("uuidv7")
     expect(titles).to_have_text([TIP])
+    assert page.evaluate("CSS.highlights.get('match').size") > 0
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(drawer.get_by_label("Related")).to_contain_text("shared 19")
+    expect(titles).to_have_attribute("aria-current", "true")
     page.keyboard.press("Escape")
     expect(drawer).to_be_hidden()
     expect(titles).to_be_focused()
@@ -56,6 +58,8 @@ def test_searching_filtering_and_the_keyboard(page, legacy):
     expect(page.get_by_label("Search memories")).to_have_value("uuidv7")
     assert page.evaluate("localStorage['reflect-theme']") == "dark"
     expect(page.locator("body")).to_have_css("background-color", "rgb(18, 21, 22)")
+    page.get_by_role("heading", name="Memories").click()
+    expect(drawer).to_be_hidden()
 
 
 def test_curating_changes_the_files(page, legacy, user):
@@ -160,6 +164,20 @@ def test_timeline_chains_stats_and_graph(page, legacy):
     expect(page.locator(".node")).to_have_count(1)
     node.click()
     expect(page.locator("#drawer")).to_contain_text(TIP)
+    press(page, "Close")
+    link(page, "Show as a list").click()
+    expect(page.locator(".card .title")).to_have_text([TIP])
+    page.get_by_label("Entity").get_by_title("uuidv7").click()
+    expect(page.locator(".card")).to_have_count(12)
+
+
+def test_notes_that_were_merged_are_not_shown_as_replacing_each_other(page, user):
+    for stem, newer in {"merged": None, "one": "merged", "two": "merged", "zero": "two"}.items():
+        user.write_note(stem, "Body.", superseded_by=newer)
+    page.goto("/#/superseded")
+    expect(page.locator(".chain .title")).to_have_text(["merged", "one", "two", "zero"])
+    joins = [card.get_attribute("data-join") for card in page.locator(".chain .card").all()]
+    assert joins == [None, "replaces", "and", "replaces"]
 
 
 def test_review_history_the_tester_and_live_activity(page, sample, user):

@@ -5,7 +5,6 @@ from datetime import timedelta
 import pytest
 
 from reflect import clock
-from reflect.web import watch
 
 CHAIN = [
     "lrn-invoice-ids-uuid7-7a8b9c",
@@ -70,6 +69,8 @@ def test_a_note_without_frontmatter_is_dated_by_its_file(api, user):
         "1970-01-02T00:00:00",
         6,
     )
+    os.utime(user.home.documents / "plain.md", (0, 0))
+    assert api.read("memories/plain")["date"] == "1970-01-01T00:00:00"
 
 
 def test_search_matches_any_script_and_a_word_before_a_full_stop(api, user):
@@ -89,7 +90,7 @@ def test_lists_are_filtered_sorted_and_paged(api, user):
         tags = ["even" if number % 2 == 0 else "odd", "all"]
         user.write_note(f"n{number:02}", "same words", title=f"T{99 - number}", tags=tags)
     assert (len(api.read("memories")), len(api.read("search", q="words"))) == (30, 25)
-    reply = api.get("/api/memories?tag=odd&tag=all&sort=title&offset=1&limit=2")
+    reply = api.get("/api/memories?tag=odd&tag=all&scope=&sort=title&offset=1&limit=2")
     assert [note["id"] for note in reply.json()] == ["n27", "n25"]
     assert reply.headers["X-Total-Count"] == "15"
     assert api.read("facets", tag="odd")["tag"] == {"all": 15, "odd": 15}
@@ -112,9 +113,11 @@ def test_chains_survive_a_cycle_and_a_missing_note(api, user):
 
 
 @pytest.fixture(params=["with kernel notices", "without"])
-def either_watch(request, monkeypatch):
+def either_watch(request, user):
+    """The kernel does not report on what a symbolic link leads to, so one turns its notices off."""
     if request.param == "without":
-        monkeypatch.setattr(watch, "_open_notices", lambda: None)
+        (user.home.kb / "archived").mkdir(parents=True)
+        (user.home.kb / "archived" / "link").symlink_to(user.folder)
 
 
 def test_each_request_sees_the_files_as_they_are(either_watch, api, user, tmp_path):
@@ -133,14 +136,6 @@ def test_each_request_sees_the_files_as_they_are(either_watch, api, user, tmp_pa
     assert api.ids("memories") == ["linked"]
     target.write_text("ripe plums")
     assert api.ids("search", q="plums") == ["linked"]
-
-
-def test_an_edit_that_the_kernel_does_not_report_is_found_soon(api, user, tmp_path, monkeypatch):
-    monkeypatch.setattr(watch, "_CHECK_SECONDS", 0)
-    (twin := tmp_path / "twin.md").hardlink_to(user.write_note("fruit", "apples"))
-    api.read("memories")
-    twin.write_text("ripe plums")
-    assert any(api.ids("search", q="plums") for _ in range(500))
 
 
 def test_vanished_notes_are_reported_until_they_are_back(api, user):
@@ -164,6 +159,7 @@ def test_a_large_graph_is_clusters_and_then_a_neighbourhood(api, user):
     notes = [int(node["doc"][1:]) for node in near["nodes"] if node["kind"] == "memory"]
     assert (near["notes"], [number % 2 for number in notes]) == (12, [1, 1, 1])
     assert api.get("/api/graph?around=e:nothing").status_code == 404
+    assert api.get("/api/graph?around=group1").status_code == 400
 
 
 def test_no_reply_shows_a_secret(api, user):
@@ -191,6 +187,9 @@ def test_activity_follows_and_pages_by_position(api, sample):
     newest, second, third = api.read("activity", limit=3)
     assert api.read("activity", after=second["position"]) == [newest]
     assert api.read("activity", before=second["position"], limit=1) == [third]
+    assert {event["summary"] for event in api.read("activity", kind="spend")} == {
+        "sonnet, for the drain"
+    }
     spent = sum(event["cost_usd"] for event in api.read("activity", kind="spend"))
     assert sum(day["spend"] for day in api.read("activity/days")) == pytest.approx(spent) != 0
     assert api.get("/api/activity?kind=gossip").status_code == 400

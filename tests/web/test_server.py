@@ -1,47 +1,25 @@
-import re
-import signal
 import socket
-import subprocess
-from contextlib import contextmanager
-from pathlib import Path
 
-import httpx
 import pytest
 
 from reflect.web.app import POSTS
-from reflect.web.markup import to_html
+from reflect.web.markup import MOST_RENDERED, to_html
 from tests.support.legacy import install_legacy_home
-from tests.support.places import REFLECT
-
-
-@contextmanager
-def started(user, *args):
-    """The real command. Yields its URL and the knowledge base that it names."""
-    argv = [REFLECT, *args, "--port", "0"]
-    with subprocess.Popen(argv, env=user.home.env, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            said = ""
-            while "listening on" not in said and (line := process.stdout.readline()):
-                said += line
-            kb, url = re.search(r"Knowledge base: (.*)\nlistening on (.*)", said).groups()
-            yield url, Path(kb)
-        finally:
-            process.send_signal(signal.SIGINT)
-    assert process.returncode == 0
+from tests.support.serving import Api, started
 
 
 def test_another_knowledge_base_gets_nothing_from_an_upgrade_of_ours(user, tmp_path):
     (other := tmp_path / "other" / "documents").mkdir(parents=True)
     (other / "theirs.md").write_text("Theirs.")
     install_legacy_home(user)
-    with started(user, "serve", "--repo", other.parent) as (url, kb):
+    with started(user, "serve", "--repo", other.parent) as (url, kb), Api(url) as api:
         assert kb == other.parent
-        assert [note["id"] for note in httpx.get(f"{url}/api/memories").json()] == ["theirs"]
+        assert api.ids("memories") == ["theirs"]
 
 
 def test_the_demo_serves_sample_data_and_leaves_nothing(user):
-    with started(user, "demo", "--serve") as (url, kb):
-        assert httpx.get(f"{url}/api/stats").json()["documents"] > 20
+    with started(user, "demo", "--serve") as (url, kb), Api(url) as api:
+        assert api.read("stats")["documents"] > 20
     assert not kb.exists()
     assert list(user.folder.iterdir()) == []
 
@@ -119,6 +97,11 @@ def test_what_is_not_http_gets_a_json_error_too(api):
     with socket.create_connection(("127.0.0.1", api.base_url.port)) as connection:
         connection.sendall(b"hello\r\n\r\n")
         assert connection.makefile().read().endswith('{"error":"not a valid HTTP request"}')
+
+
+def test_the_end_of_a_very_long_note_is_plain_text():
+    html = to_html("*First*\n\n*then* <b>" + "a" * MOST_RENDERED, {}.get)
+    assert html.startswith('<p><em>First</em></p>\n<pre class="rest">\n\n*then* &lt;b&gt;aaa')
 
 
 @pytest.mark.parametrize(

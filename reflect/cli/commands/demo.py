@@ -6,12 +6,10 @@ import click
 from reflect import clock
 from reflect.cli.commands import serve as serving
 from reflect.cli.output import say
-from reflect.cli.tour import Tour
+from reflect.cli.tour import Tour, scratch_home
 from reflect.home import Home
 
 SECTION = "Set up"
-
-_OFFLINE = {"REFLECT_EMBED_MODEL": "none", "REFLECT_NO_JOBS": "1", "REFLECT_NO_DAEMON": "1"}
 
 
 @click.command("demo")
@@ -24,10 +22,11 @@ def command(home: Home, serve: bool, port: int) -> None:
     It runs in a scratch folder, needs no network and costs nothing.
     """
     with TemporaryDirectory(prefix="reflect-demo-") as folder:
+        scratch = scratch_home(home, Path(folder))
         if serve:
-            _browse(Home({"HOME": folder} | _OFFLINE), port)
+            _browse(scratch, port)
         else:
-            Tour(home, Path(folder)).run()
+            Tour(scratch, Path(folder)).run()
 
 
 def _browse(scratch: Home, port: int) -> None:

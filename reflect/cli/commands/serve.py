@@ -1,3 +1,4 @@
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -41,8 +42,11 @@ def command(home: Home, host: str, port: int, repo: Path | None) -> None:
 
 def run(home: Home, host: str, port: int) -> None:
     from reflect.web import server  # `reflect --help` imports every command
+    from reflect.web.library import Library
 
-    with server.listen(host, port) as listener:
+    with server.listen(host, port) as listener, closing(Library(home, warn)) as library:
         say(f"Knowledge base: {home.kb}")
+        with writable(home) as memory:
+            library.warm_up(memory)
         url = server.url_of(host, listener)
-        server.serve(home, listener, warn=warn, ready=lambda: say(f"listening on {url}"))
+        server.serve(library, listener, ready=lambda: say(f"listening on {url}"))

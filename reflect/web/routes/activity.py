@@ -11,6 +11,7 @@ from reflect.events.envelope import Event
 from reflect.events.summary import summary
 from reflect.projections.spend import spent_on
 from reflect.secrets import mask
+from reflect.text import one_line
 from reflect.web.call import Call
 from reflect.web.card import Card
 
@@ -83,12 +84,19 @@ def _described(call: Call, event: Event) -> dict[str, Any]:
 
 
 def _summary(event: Event, *, named: bool) -> str:
+    """`named` if the titles of its notes are shown, which say more than a file name."""
+    data = event.data
     if event.type == "recall.served":
-        return mask(str(event.data.get("query") or ""))
-    if event.type.startswith("note.") and named:  # its title says more than its file name
-        reason = "entities only" if event.data.get("by") == "sidecar" else event.data.get("reason")
-        return summary(event._replace(data={"reason": reason}))
-    return summary(event)
+        return mask(str(data.get("query") or ""))
+    if event.type.startswith("note.") and named:
+        text = "entities only" if data.get("by") == "sidecar" else data.get("reason")
+    elif event.type in ("model.called", "model.answered"):
+        text = f"{data.get('model') or data.get('writer')}, for the {data.get('purpose')}"
+    elif event.type == "drain.finished" and data.get("outcome") == "ok":
+        text = "" if named else "nothing new to learn"
+    else:
+        return summary(event)
+    return one_line(mask(str(text or "")), 120)
 
 
 def _notes(call: Call, event: Event) -> Iterator[Card]:

@@ -39,7 +39,7 @@ def facets(call: Call) -> dict[str, dict[str, int]]:
     among = _filtered(call)
     if call.param("q"):
         among &= _matches(call)[1] > 0
-    shown = (name for name in FACETS if name != "entity")
+    shown = (name for name in FACETS if name != "entity")  # the graph is for exploring those
     return {name: call.shelf.facet(name).counts(among, _MOST_FACET_VALUES) for name in shown}
 
 
@@ -59,7 +59,7 @@ def _filtered(call: Call) -> Mask:
 
 
 def _matches(call: Call) -> tuple[frozenset[str], NDArray[np.float64]]:
-    index = call.shelf.words
+    index = call.words
     terms = [[word] for word in dict.fromkeys(words(call.param("q")[:MOST_CHARACTERS]))]
     asked = frozenset(word for [word] in terms)
     if terms and call.flag("complete"):

@@ -45,8 +45,7 @@ def restore(call: Call) -> Reply:
 
 def confidence(call: Call) -> Reply:
     card, value = call.shelf.find(call.id), call.text("value", "")
-    note = call.memory.notes.heads(card.key)[0].note
-    if not note.header and call.body.get("add_frontmatter") is not True:
+    if not call.head(card).note.header and call.body.get("add_frontmatter") is not True:
         raise BadInput(f"{card.id} has no frontmatter; send `add_frontmatter: true` to add one")
     changed = curation.set_confidence(call.memory, card.key, value, by=BY)
     return _changed(card.id, confidence=changed.confidence)
@@ -55,7 +54,7 @@ def confidence(call: Call) -> Reply:
 def edit(call: Call) -> Reply:
     card, text, revision = call.shelf.find(call.id), call.text("text"), call.text("revision")
     with call.memory.editing():
-        head = call.memory.notes.heads(card.key)[0]
+        head = call.head(card)
         if digest(head.content) != revision:
             raise Refused(409, f"{card.file} changed on disk while it was being edited")
         content = as_saved(text, head.content)

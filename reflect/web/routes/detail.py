@@ -8,11 +8,9 @@ from reflect.errors import BadInput
 from reflect.files import digest
 from reflect.notes import yaml_text
 from reflect.notes.shown import shown, shown_fields
-from reflect.projections.catalog import Revision
 from reflect.secrets import kinds_in, mask
 from reflect.text import decode
 from reflect.web.call import Call
-from reflect.web.card import Card
 from reflect.web.markup import to_html
 from reflect.web.shelf import EVERYWHERE
 from reflect.workers.tending.provenance import story
@@ -20,7 +18,7 @@ from reflect.workers.tending.provenance import story
 
 def memory(call: Call) -> dict[str, Any]:
     card = call.shelf.find(call.id, *(EVERYWHERE if call.flag("all") else ()))
-    revision = _revision(call, card)
+    revision = call.head(card)
     note, successor = revision.note, call.shelf.successor(card)
     body = mask(note.body).strip()
 
@@ -50,15 +48,11 @@ def history(call: Call) -> object:
 
 def source(call: Call) -> dict[str, Any]:
     """The whole file. A masked text comes without the revision that saving needs."""
-    content = _revision(call, call.shelf.find(call.id)).content
+    content = call.head(call.shelf.find(call.id)).content
     text = decode(content)
     if (secrets := kinds_in(text)) and not call.flag("reveal"):
         return {"text": mask(text), "revision": None, "secrets": secrets}
     return {"text": text, "revision": digest(content), "secrets": secrets}
-
-
-def _revision(call: Call, card: Card) -> Revision:
-    return call.memory.notes.heads(card.key)[0]
 
 
 def _sidecar_lists(sidecar: bytes | None) -> dict[str, Any]:

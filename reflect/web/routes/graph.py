@@ -1,11 +1,12 @@
 """Notes and entities as a graph: all of it, its main clusters, or one neighbourhood."""
 
+import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from typing import Any
 
-from reflect.errors import NotFound
+from reflect.errors import BadInput, NotFound
 from reflect.web.call import Call
 from reflect.web.card import Card
 
@@ -44,17 +45,20 @@ def _graph(call: Call, cards: Sequence[Card], entities: Collection[str]) -> Grap
                 nodes.setdefault(f"e:{label.lower()}", entity)
         mentioned = (name for name in card.entity_names if name in entities)
         edges += [_edge(f"m:{card.id}", f"e:{name}", 1.0, "mention") for name in mentioned]
-    edges += (edge for edge in _relations(call) if edge["s"] in nodes and edge["t"] in nodes)
+    edges += _relations(call, [name for name in entities if f"e:{name}" in nodes])
     degrees = Counter(edge[end] for edge in edges for end in "st")
     listed = [{"id": id} | node | {"degree": degrees[id]} for id, node in nodes.items()]
     return {"nodes": listed, "edges": edges}
 
 
-def _relations(call: Call) -> Iterator[dict[str, Any]]:
+def _relations(call: Call, entities: list[str]) -> Iterator[dict[str, Any]]:
     """With the weights that the GraphML file gets."""
     rows = call.memory.notes.db.execute(
         """SELECT min(source, target), max(source, target), total(strength)
-           FROM relations WHERE source != target GROUP BY 1, 2"""
+           FROM relations WHERE source != target
+           AND source IN (SELECT value FROM json_each(?1))
+           AND target IN (SELECT value FROM json_each(?1)) GROUP BY 1, 2""",
+        [json.dumps(entities)],
     )
     return (_edge(f"e:{one}", f"e:{other}", weight, "relation") for one, other, weight in rows)
 
@@ -62,6 +66,8 @@ def _relations(call: Call) -> Iterator[dict[str, Any]]:
 def _neighbourhood(call: Call, centre: str, limit: int) -> Graph:
     """The best notes around a node, and the entities that join them."""
     kind, _, name = centre.partition(":")
+    if kind not in ("m", "e"):
+        raise BadInput("around must be a node's id, such as m:NOTE or e:ENTITY")
     first = [call.shelf.find(name)] if kind == "m" else []
     names = first[0].entity_names if first else [name]
     shared = Counter(call.shelf.cards[r] for n in names for r in call.shelf.facet("entity").rows(n))
