@@ -4,63 +4,97 @@ A phrase is slots with spaces between them:
 
     a|b      one of these words       a|b?   the same, or nothing
     *ing     a word with this ending  *      any word
+    ,        any punctuation between clauses
     !a|b     the next word is none of these
+    =a|b     the next word is one of these
     ..       up to five words of the same clause
     ^ and $  the start and the end of a clause
     ^^       the start of the sentence
+
+Words are in lower case, with short forms spelled out: "Don't" is `do not`.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
 
 Words = Sequence[str]
 
-BREAK = ","  # the word that stands for any punctuation between clauses
-LEAD_INS = frozenset("please pls and but so also just ok okay then now oh hey btw".split())  # noqa: SIM905
+BREAK = ","
+_LEAD_INS = ("please", "pls", "and", "but", "so", "also", "just", "ok", "okay", "then", "now", "oh",
+             "hey", "btw", BREAK)  # fmt: skip
 _GAP = 5
+# These only look inflected: `*s` is not to fit "pass", `*ed` "seed" or `*ing` "bring".
+_BASE_ENDINGS = ("ss", "us", "eed", "thing")
+_BASE_FORMS = ("embed", "bring", "ping", "string", "alias")
 
 
-def find(phrases: Iterable[str], words: Words) -> str:
-    """The words that the first matching phrase covers, or ""."""
-    present = {*words}
-    for phrase in phrases:
-        slots = phrase.split()
-        if _is_possible(slots, present):
-            for start in range(len(words)):
-                if (end := _match(slots, words, start)) is not None:
-                    return " ".join(word for word in words[start:end] if word != BREAK)
-    return ""
+def one_of(words: str) -> str:
+    """A slot for any of these words, which have white space between them."""
+    return "|".join(words.split())
 
 
-def opens_with(phrases: Iterable[str], words: Words) -> str:
-    """Like `find`, but only at the very start, or after lead-ins such as "ok, so"."""
-    start = 0
-    while start < len(words) and (words[start] in LEAD_INS or words[start] == BREAK):
-        start += 1
-    for phrase in phrases:
-        if (end := _match(phrase.split(), words, start)) is not None:
-            return " ".join(word for word in words[start:end] if word != BREAK)
-    return ""
+class Found(NamedTuple):
+    cue: str  # the words that the phrase covers
+    before: Words
+    after: Words
 
 
-def after_all(phrases: Sequence[str], words: Words) -> Words:
-    """What is left once every phrase that opens the words is taken off, the longest first."""
-    start = 0
-    while True:
-        end = max(_match(phrase.split(), words, start) or 0 for phrase in phrases)
-        if end <= start:
-            return words[start:]
-        start = end
+class Phrases:
+    """Phrases that mean the same, each under an example that a test holds it to."""
+
+    def __init__(self, by_example: Mapping[str, str]) -> None:
+        self.by_example = dict(by_example)
+
+    def __or__(self, other: "Phrases") -> "Phrases":
+        return Phrases(self.by_example | other.by_example)
+
+    def find(self, words: Words) -> Found | None:
+        """The first phrase that fits anywhere."""
+        present = {*words}
+        for slots in map(str.split, self.by_example.values()):
+            if _is_possible(slots, present):
+                for start in range(len(words)):
+                    if (end := _match(slots, words, start)) is not None:
+                        return _found(words, start, end)
+        return None
+
+    def opens(self, words: Words) -> Found | None:
+        """The first phrase that fits at the very start, or after lead-ins such as "ok, so"."""
+        start = next((at for at, word in enumerate(words) if word not in _LEAD_INS), len(words))
+        for slots in map(str.split, self.by_example.values()):
+            if (end := _match(slots, words, start)) is not None:
+                return _found(words, start, end)
+        return None
+
+    def strip(self, words: Words) -> Words:
+        """What is left once every phrase that opens the words is taken off, the longest first."""
+        phrases, start = [phrase.split() for phrase in self.by_example.values()], 0
+        while (end := max(_match(slots, words, start) or 0 for slots in phrases)) > start:
+            start = end
+        return words[start:]
+
+
+def starts_clause(before: Words) -> bool:
+    return not before or before[-1] in _LEAD_INS
+
+
+def _found(words: Words, start: int, end: int) -> Found:
+    cue = " ".join(word for word in words[start:end] if word != BREAK)
+    return Found(cue, words[:start], words[end:])
 
 
 def _is_possible(slots: list[str], present: set[str]) -> bool:
+    """A quick refusal: some word that the phrase needs is nowhere in the sentence."""
     for slot in slots:
-        literal = slot[0].isalpha() and slot[-1] != "?" and "*" not in slot
-        if literal and present.isdisjoint(slot.split("|")):
+        needed = slot[0].isalpha() and slot[-1] != "?" and "*" not in slot
+        if needed and present.isdisjoint(slot.split("|")):
             return False
     return True
 
 
 def _match(slots: list[str], words: Words, at: int) -> int | None:
+    """Where the phrase ends, if it fits from `at`."""
     if not slots:
         return at
     for after in _steps(slots[0], words, at):
@@ -76,31 +110,30 @@ def _steps(slot: str, words: Words, at: int) -> Sequence[int]:
         reach = [*words[at : at + _GAP], BREAK].index(BREAK)
         return range(at, at + reach + 1)
     if slot == "^":
-        holds = at == 0 or words[at - 1] == BREAK or words[at - 1] in LEAD_INS
+        holds = at == 0 or words[at - 1] in _LEAD_INS
     elif slot == "^^":
         holds = at == 0
     elif slot == "$":
         holds = word == BREAK
-    elif slot.startswith("!"):
-        holds = not _fits(slot[1:], word)
+    elif slot[0] in "!=":
+        holds = _fits(slot, word) == (slot[0] == "=")
     else:
-        taken = [at + 1] if at < len(words) and _fits(slot.rstrip("?"), word) else []
-        return [*taken, at] if slot.endswith("?") else taken
+        taken = [at + 1] if at < len(words) and _fits(slot, word) else []
+        return [*taken, at] if slot[-1] == "?" else taken
     return [at] if holds else []
 
 
-def _fits(choices: str, word: str) -> bool:
-    options = choices.split("|")
-    if word in options:
+def _fits(slot: str, word: str) -> bool:
+    choices, endings = _choices(slot)
+    if word in choices:
         return True
-    return "*" in choices and word != BREAK and any(_inflects(word, each) for each in options)
-
-
-def _inflects(word: str, option: str) -> bool:
-    """`*s` fits "runs" but not "pass", `*ed` not "seed", and `*ing` not "bring"."""
-    if not option.startswith("*") or not word.endswith(option[1:]):
+    if word == BREAK or not word.endswith(endings):
         return False
-    return option == "*" or not (word.endswith(("ss", "us", "eed", "thing")) or word in _BASE_FORMS)
+    return "*" in choices or not (word.endswith(_BASE_ENDINGS) or word in _BASE_FORMS)
 
 
-_BASE_FORMS = ("embed", "bring", "ping", "string", "alias")
+@cache
+def _choices(slot: str) -> tuple[frozenset[str], tuple[str, ...]]:
+    choices = slot.strip("!=?").split("|")
+    endings = [choice[1:] for choice in choices if choice[0] == "*"] if "*" in slot else []
+    return frozenset(choices), tuple(endings)

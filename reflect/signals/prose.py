@@ -4,15 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reflect.signals.phrases import BREAK, find, opens_with
+from reflect.signals.phrases import BREAK
+from reflect.signals.wording import speech
 
 NAME = "<name>"  # stands for inline code or a quotation, whose words are not the person's
 SECRET = "<secret>"
 
-_TOKEN = (
-    r'<REDACTED:\w+>|`[^`]{1,300}`|"[^"]{1,600}"|“[^”]{1,600}”'
-    r"|'\w[^']{1,200}'(?!\w)|\w+(?:[-'’./:@]\w+)*|(?<![.!?])[.!?]+(?!\S)|[,;:(—–]| - |\.\."
-)
+_TOKEN = "|".join((
+    r"<REDACTED:\w+>",
+    r"`[^`]{1,300}`",
+    r'"[^"]{1,600}"|“[^”]{1,600}”',
+    r"'\w[^']{1,200}'(?!\w)",
+    r"\w+(?:[-'’./:@]\w+)*",  # a word, a path or an address
+    r"(?<![.!?])[.!?]+(?!\S)",  # the end of a sentence
+    r"[,;:(—–]| - |\.\.",  # the end of a clause
+))  # fmt: skip
 # Quotations, comments, shells, diffs, tables, logs, and the notes that reflect itself injects.
 _NOT_PROSE = (">", "#", "//", "/*", "$ ", "+", "|", "@@", "[", "- [", "- **[", "{", "}", "E  ")
 _BULLETS = ("- ", "* ", "• ")
@@ -28,21 +34,7 @@ _ENDINGS = {"re": "are", "s": "is", "m": "am", "ve": "have", "ll": "will", "d": 
 _NEGATED = ("do", "does", "did", "is", "are", "was", "were", "should", "would", "could", "must",
             "have", "has")  # fmt: skip
 _ABBREVIATIONS = ("e.g", "i.e", "etc", "vs")
-_ASKING = (
-    "what|how|why|where|who|which !i|we|you",
-    "can|could|should|shall|would|will|is|are|does|did not? i|we|you|it|this|that|there|the",
-    "do not? i|we|you",
-)
 _TAGS = ([BREAK, "ok"], [BREAK, "okay"], [BREAK, "understood"])  # "never do it, ok?" asks nothing
-_REQUESTING = ("can|could|would|will you please? !tell|explain|see|confirm|check|think|say *",)
-_REPORTING = "says|said|say|wrote|replied|suggests|suggested|claims|recommends"
-_PASTING = (
-    f"{_REPORTING}|reads|states|prints|shows",
-    "here|this|below is|are the|a|an|my|our|their|his|her|what",
-    "summarize|summarise|translate|proofread|review|explain|rewrite|read|pasted|paste",
-    "output|log|logs|error|message|email|comment|page|readme|text|ticket|issue|docs|prompt ,",
-)
-_OWN = ("i|we|you .. said|say|wrote", "rule|rules|convention|conventions|remember")
 
 
 class Sentence(NamedTuple):
@@ -57,10 +49,17 @@ def sentences_in(message: str) -> list[Sentence]:
     for line in _prose_lines(message):
         for sentence in _split(line):
             found.append(_without_reported_speech(sentence))
-        last = found[-1].words if found and line.endswith(":") else []
-        if find(_PASTING, last) and not find(_OWN, last):
+        if found and _introduces_a_paste(found[-1]):
             break
     return found
+
+
+def _introduces_a_paste(sentence: Sentence) -> bool:
+    words = sentence.words
+    announces = sentence.text.endswith(":") and speech.INTRODUCTIONS.find(words)
+    if not (announces or speech.HANDOVERS.opens(words)):
+        return False
+    return not (speech.OWN_SAYINGS | speech.OWN_RULES).find(words)
 
 
 def _prose_lines(message: str) -> Iterator[str]:
@@ -107,16 +106,16 @@ def _split(line: str) -> Iterator[Sentence]:
 
 def _sentences(text: str, words: list[str], marked: bool) -> Iterator[Sentence]:
     """A statement may run on into a question: "we use pnpm here, why npm?" is both."""
-    asks = bool(opens_with(_ASKING, words))
+    asks = bool(speech.QUESTIONS.opens(words))
     marked = marked and words[-2:] not in _TAGS
     if marked and not asks and "," in text:
         statement, _, question = text.rpartition(",")
         tail = [word for token in re.findall(_TOKEN, question) for word in _words(token)]
-        if len(tail) > 3 and opens_with(_ASKING, tail) and not opens_with(("if|when",), words):
+        if len(tail) > 3 and speech.QUESTIONS.opens(tail) and not speech.CONDITIONS.opens(words):
             yield Sentence(statement.strip(), words[: -len(tail)], False)
             yield Sentence(question.strip(), tail[:-1], True)
             return
-    yield Sentence(text.strip(), words, (asks or marked) and not opens_with(_REQUESTING, words))
+    yield Sentence(text.strip(), words, (asks or marked) and not speech.REQUESTS.opens(words))
 
 
 def _words(token: str) -> list[str]:
@@ -134,10 +133,10 @@ def _words(token: str) -> list[str]:
 
 
 def _without_reported_speech(sentence: Sentence) -> Sentence:
-    verb = find((f"!i|we|you|to|{BREAK} * {_REPORTING}",), sentence.words)
-    if not verb or find(_OWN[:1], sentence.words):
+    """The person's own words end at "the docs say", and start again at "but"."""
+    report = speech.REPORTS.find(sentence.words)
+    if not report or speech.OWN_SAYINGS.find(sentence.words):
         return sentence
-    end = sentence.words.index(verb.split()[-1]) + 1
-    rest = sentence.words[end:]
+    rest = report.after
     resumed = rest[rest.index("but") :] if "but" in rest else []
-    return sentence._replace(words=[*sentence.words[:end], BREAK, *resumed])
+    return sentence._replace(words=[*report.before, *report.cue.split(), BREAK, *resumed])

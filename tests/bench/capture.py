@@ -30,6 +30,16 @@ def report(name, prompts):
         print(f"  {what} precision: {share(p['label'] == 'rule' for p in fired)}")
 
 
+def report_wordings():
+    lines = (Path(__file__).parent / "data" / "wordings.txt").read_text().splitlines()[1:]
+    rows = [line.replace("\\n", "\n").split(" | ") for line in lines]
+    print("invented wordings")
+    for label in ("rule", "none"):
+        texts = (text for kind, text in rows if kind == label)
+        noted = share(any(found.clear for found in find_teachings(text)) for text in texts)
+        print(f"  {label} made a note: {noted}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prompts", type=Path)
@@ -45,6 +55,7 @@ def main():
     if not args.misses:
         report("held out", [p for p in prompts if p not in tuning])
         report("all", prompts)
+        report_wordings()
     for prompt in tuning if args.misses else ():
         wrong_rule = prompt["label"] != "rule" and any(t.kind == "rule" for t in prompt["found"])
         if wrong_rule or bool(prompt["found"]) == (prompt["label"] == "none"):

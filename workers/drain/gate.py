@@ -9,10 +9,10 @@ from reflect.harnesses.neutral import record_at, texts_in
 from reflect.harnesses.transcripts import read_records, read_turns
 from reflect.home import Home
 from reflect.settings import drain
+from reflect.signals.cues import OWN_PROMPTS
 from reflect.switch import is_off
 from reflect.workers.drain.excerpt import Rank
 from reflect.workers.drain.reading import Reading
-from reflect.workers.model.request import OPENING
 
 SKIPS = {
     "skip_dup_chunk_hash": "nothing new since it was last read",
@@ -23,7 +23,6 @@ SKIPS = {
     "stale": "the transcript is gone",
 }
 _HEAD_BYTES = 50_000
-_OWN_PROMPTS = (OPENING, "Process the transcript at:")  # the second is reflect-kb 0.3's
 _OWN_COMMAND = re.compile(r"<command-name>/?reflect(?::reflect)?</command-name>")
 _ASKED_FOR = ("named", "skim")
 
@@ -49,7 +48,7 @@ def is_own_run(path: Path) -> bool:
         first = next((turn for turn in read_turns(path) if turn.typed), None)
     except (BadInput, OSError):
         return False
-    if first and any(line.startswith(_OWN_PROMPTS) for line in first.text[:2000].split("\n")):
+    if first and any(line.startswith(OWN_PROMPTS) for line in first.text[:2000].split("\n")):
         return True
     # Somebody who runs the skill halfway through a real session has not made it a reflection.
     end = min(_HEAD_BYTES, first.end if first else _HEAD_BYTES) if path.is_file() else 0

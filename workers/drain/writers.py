@@ -27,7 +27,7 @@ def write_locally(changes: Changes, reading: Reading) -> list[str]:
     keys, before = [], ""
     for turn in reading.excerpt.typed:
         for teaching in find_teachings(turn.text):
-            if teaching.kind == "rule":
+            if teaching.stands_alone:
                 project = None if teaching.everywhere else reading.project
                 source = reading.source(turn, turn.text)
                 lesson = in_own_words(teaching.statement, source, project, after=before)

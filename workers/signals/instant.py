@@ -8,7 +8,7 @@ from reflect.events.envelope import Event
 from reflect.events.types.signals import PermissionSignal, RuleSignal
 from reflect.notes.lesson import Source, in_own_words
 from reflect.projections.catalog import StoredNote
-from reflect.signals.cues import without_preamble
+from reflect.signals.rules import without_preamble
 from reflect.text import one_line
 from reflect.workers.drain import reconcile
 from reflect.workers.memory import Memory

@@ -1,0 +1,187 @@
+"""Find the rules in a message, and judge which are clear enough to be a note as they stand."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from reflect.signals.phrases import BREAK, Phrases, Words, starts_clause
+from reflect.signals.prose import SECRET, Sentence, sentences_in
+from reflect.signals.wording import context
+from reflect.signals.wording import rules as wording
+
+_LONGEST_RULE = 300
+_LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
+# A rule with no other words is about nothing: "always allow", "never again".
+_NO_SUBJECT = frozenset(
+    {"always", "never", "ever", "use", "remember", "forward", "going", "future", "must", "sure",
+     "make", "rule", "allow", "ask", "yes", "deny", "say", "next", "time", "reference", SECRET}
+)  # fmt: skip
+
+
+class Rule(NamedTuple):
+    cue: str
+    statement: str  # the person's words that carry it
+    stands_alone: bool  # it makes sense, as a rule, out of the conversation
+    clear: bool  # and it is plainly one, so it may be a note at once
+    everywhere: bool  # it says that it holds in every project
+
+
+class _Form(NamedTuple):
+    """A marker, and the statements that make a rule with it."""
+
+    marker: Phrases
+    statement: Phrases
+    declared: bool = False  # it says outright that it outlasts the task
+
+
+# The surer the marker, the less is asked of the statement.
+_FORMS = (
+    _Form(wording.DECLARATIONS, wording.ANYTHING, declared=True),
+    _Form(wording.FUTURES, wording.DIRECTIVES, declared=True),
+    _Form(wording.PROJECT_WIDE, wording.NORMS, declared=True),
+    _Form(wording.EMPHASES, wording.DIRECTIVES),
+    _Form(wording.OCCASIONS, wording.DIRECTIVES),
+    _Form(wording.RECURRENCES, wording.ROUTINES),
+    _Form(wording.GENERALITIES, wording.CHOICES),
+    _Form(wording.REMINDERS, wording.HABITS),
+)
+
+
+def rules_in(sentences: Sequence[Sentence]) -> Iterator[Rule]:
+    end = 0  # of the sentences that the last rule took
+    for number, sentence in enumerate(sentences):
+        if number < end or not is_assertion(sentence):
+            continue
+        cue, stated = _cue(sentences, number)
+        if not cue:
+            continue
+        prepared = number > end and _prepares(sentences[number - 1], sentence)
+        completed = number + 1 < len(sentences) and _completes(sentence, sentences[number + 1])
+        start, end = number - prepared, number + 1 + completed
+        statement = " ".join(part.text for part in sentences[start:end])
+        words = joined(sentences[start:end])
+        disowned = context.DISOWNINGS.find(joined(sentences[start : end + 1]))
+        alone = not disowned and not statement.endswith(":") and _stands_alone(words)
+        clear = stated and alone and len(statement) <= _LONGEST_RULE
+        yield Rule(cue, statement, alone, clear, holds_everywhere(words))
+
+
+def is_assertion(sentence: Sentence) -> bool:
+    """Neither a question nor meant for this task only."""
+    return not sentence.asks and not context.ONE_TASK.find(sentence.words)
+
+
+def holds_everywhere(words: Words) -> bool:
+    return bool(context.EVERYWHERE.find(words)) and not context.HERE.find(words)
+
+
+def joined(sentences: Sequence[Sentence]) -> list[str]:
+    return [word for sentence in sentences for word in (*sentence.words, BREAK)]
+
+
+def without_preamble(statement: str) -> str:
+    """A rule without the "no," or "one more thing:" that made sense only in the conversation."""
+    rule = statement
+    while opening := re.match(r"(?i)(?:and|but|so) |[\w '’]{1,40}[,.!:] ", rule):
+        if not all(map(_is_preamble, sentences_in(opening[0]))):
+            break
+        rule = rule[opening.end() :]
+    if rule == statement or not rule:
+        return statement
+    return rule[0].upper() + rule[1:]
+
+
+def _cue(sentences: Sequence[Sentence], number: int) -> tuple[str, bool]:
+    """The words that make a sentence look like a rule, and whether they plainly state one."""
+    words, earlier = sentences[number].words, sentences[:number]
+    point = context.PREAMBLES.strip(words)
+    for form in _FORMS:
+        if cue := _marked(form, words):
+            return cue, form.declared or not _specifies_a_task(sentences, number)
+    if _opens_a_list_of_rules(earlier) and (found := wording.DIRECTIVES.opens(point)):
+        return found.cue, True
+    if found := wording.ABSOLUTES.opens(point):
+        return found.cue, not _specifies_a_task(sentences, number)
+    others = [*earlier, *sentences[number + 1 :]]
+    if (found := wording.FACTS.opens(point)) and all(map(_is_preamble, others)):
+        return found.cue, BREAK not in found.after[:-1]
+    hint = wording.HINTS.find(words)
+    return hint.cue if hint else "", False
+
+
+def _marked(form: _Form, words: Words) -> str:
+    """The marker, if the sentence has this form."""
+    if not (marker := form.marker.find(words)):
+        return ""
+    leads = starts_clause(marker.before) and any(word != BREAK for word in marker.after)
+    rest = context.PREAMBLES.strip(marker.after if leads else [*marker.before, *marker.after])
+    narrates = form.statement is wording.ANYTHING and context.NARRATIVES.opens(rest)
+    return marker.cue if form.statement.opens(rest) and not narrates else ""
+
+
+def _opens_a_list_of_rules(earlier: Sequence[Sentence]) -> bool:
+    """The last heading is such as "Ground rules:" or "From now on:"."""
+    headings = [sentence.words for sentence in earlier if sentence.text.endswith(":")]
+    return bool(headings and wording.DECLARATIONS.find(headings[-1]))
+
+
+def _specifies_a_task(sentences: Sequence[Sentence], number: int) -> bool:
+    if sum(len(sentence.text) for sentence in sentences) > _LONGEST_MESSAGE:
+        return True
+    behaviour = context.BEHAVIOURS.opens(sentences[number].words)
+    return any(
+        context.COMMISSIONS.opens(earlier.words)
+        or (behaviour and wording.ORDERS.opens(earlier.words))
+        or (earlier.text.endswith(":") and context.ONE_TASK.find(earlier.words))
+        for earlier in sentences[:number]
+    )
+
+
+def _is_preamble(sentence: Sentence) -> bool:
+    return not context.PREAMBLES.strip(sentence.words)
+
+
+def _prepares(before: Sentence, rule: Sentence) -> bool:
+    """A prohibition gives the rule after it its subject: floats for money, then Decimal."""
+    forbids = context.PROHIBITIONS.opens(context.PREAMBLES.strip(before.words))
+    return bool(forbids) and is_assertion(before) and not _forbids(rule)
+
+
+def _completes(rule: Sentence, after: Sentence) -> bool:
+    """A reason, or the other half of a contrast, belongs to the same rule."""
+    if not is_assertion(after):
+        return False
+    if context.REASONS.opens(after.words):
+        return True
+    listed = not rule.text.endswith((".", "!"))  # each on a line of its own
+    contrasts = context.ALTERNATIVES.opens(after.words) and _forbids(rule) != _forbids(after)
+    return bool(contrasts and not listed and _content(rule.words) & _content(after.words))
+
+
+def _forbids(sentence: Sentence) -> bool:
+    return "never" in sentence.words or "not" in sentence.words
+
+
+def _stands_alone(words: Words) -> bool:
+    point = context.PREAMBLES.strip(words)
+    return (
+        _has_subject(point)
+        and not (context.HEDGES | context.ASIDES).find(point)
+        and not context.POINTERS.find(_up_to_first_subject(point))
+    )
+
+
+def _up_to_first_subject(words: Words) -> Words:
+    """A later "it" has something to refer to: "when you add a route, always test it"."""
+    ends = (at for at, word in enumerate(words) if word == BREAK and _has_subject(words[:at]))
+    return words[: next(ends, len(words))]
+
+
+def _has_subject(words: Words) -> bool:
+    return bool(_content(words) - _NO_SUBJECT)
+
+
+def _content(words: Words) -> set[str]:
+    from reflect.notes.terms import STOP_WORDS  # it loads SQLite, and most messages have no rule
+
+    return {*words} - STOP_WORDS - {BREAK}

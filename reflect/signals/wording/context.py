@@ -1,0 +1,186 @@
+"""The words around a rule: what leads up to it, what belongs to it, and what casts doubt on it."""
+
+from reflect.signals.phrases import Phrases, one_of
+from reflect.signals.wording.rules import PLACE
+
+_INTERJECTION = one_of("""
+    actually again also and btw but cool fyi good great hey hi important just nice nope note oh ok
+    okay perfect please pls ps reminder seriously so thanks ugh wait wrong yeah yes ,
+""")
+_PIECE_OF_WORK = one_of("""
+    answer attempt benchmark case change chat commit conversation demo experiment feature file fix
+    function migration one pr prototype refactor reply review round run script session spike step
+    task test ticket
+""")
+_WIDGET = one_of("""
+    badge banner button card cart dashboard dialog dropdown field fields footer form icon menu modal
+    navbar page popup screen sidebar spinner toast tooltip
+""")
+_THAT = "this|that|it|those|these|them"
+_ACT = one_of("""
+    allow change delete discuss do does doing edit make remember run say touch try use
+""")
+_COMMISSION = one_of("""
+    act add build create design draft generate imagine implement pretend refactor translate write
+""")
+_MEND = one_of("fix drop delete remove restore replace")
+_SOURCE = one_of("""
+    agent article blog book chatgpt colleague docs guide interview post quote readme reviewer
+    stackoverflow tutorial website wiki
+""")
+
+# What people say before they come to the point.
+PREAMBLES = Phrases({
+    "hey": _INTERJECTION,
+    "no": "no =,|no|i|we|you|it|that|do|use|always|never|please|from|in",
+    "stop": "stop !*ing",
+    "one more thing": "one|another more|other|last? thing",
+    "a quick note:": "a? quick|small|friendly|gentle? note|reminder|request ,",
+    "heads up": "heads up",
+    "by the way": "by the way",
+    "for the record": "for the record|last time?",
+    "just so you know": "just so you know",
+    "thank you": "thank you",
+    "nice work": "nice|good|great work|job",
+    "how many times do I have to say it": "how many times .. say|tell|repeat it|you|this|myself?",
+    "looks good": "looks good",
+    "that's wrong": "that|this is wrong|incorrect",
+    "that's not right": "that|this is not right|correct",
+    "I told you to": "i already? told you already|before? to?",
+    "like I said": "as|like? i said",
+    "keep in mind": "keep|bear in mind that?",
+    "don't forget to": "do not forget that|to?",
+    "note that": "note that",
+    "remember to": "remember to?",
+    "memorise this:": "remember|memorize|memorise this|that ,",
+    "save this to memory:": "save|add|commit|store|put this|that? to|in your? memory",
+})  # fmt: skip
+
+# A sentence that opens so belongs to the rule before it.
+REASONS = Phrases({
+    "because it rounds": "because|otherwise|since|they|it|instead",
+    "use Decimal instead": "use|prefer|run .. instead $",
+    "never skip it": "always|never * it|them",
+})  # fmt: skip
+PROHIBITIONS = Phrases({"don't use floats": "we? do not", "stop using floats": "stop *ing"})
+ALTERNATIVES = Phrases({"use Decimal": "always|never|use", "don't use floats": "do not"})
+
+EVERYWHERE = Phrases({
+    "everywhere": "everywhere|globally",
+    "in every project": f"in|for|across|on every|any other? {PLACE}",
+    "in all my projects": "in|for|across|on all|any of? my|our|the? other? projects|repos",
+    "in all repositories": "in|for|across|on all|any of? my|our|the? repositories|codebases",
+    "across projects": "across projects|repos|repositories",
+    "no matter the project": "no matter the|which|what project|repo",
+    "regardless of the repo": "regardless of the? project|repo",
+})  # fmt: skip
+HERE = Phrases({"this repo": f"this|the|our {PLACE}"})
+
+# Doubts
+
+# It is meant for the work in hand.
+ONE_TASK = Phrases({
+    "for now": "for|right now",
+    "not yet": "yet|tonight|temporarily",
+    "today, skip it": "^ today",
+    "skip it today": "!from|starting * today",
+    "this time": "this time|once|week|morning|afternoon|sprint",
+    "for the moment": "for the moment|time",
+    "for the next hour": "for|during the next|rest",
+    "in this PR": f"for|in|during this {_PIECE_OF_WORK}",
+    "just finish the task": "finish the|this task|job|work",
+    "while I'm away": "^ while i|you|we am|are",
+    "until the release, wait": "^ until",
+    "until tomorrow": "until tomorrow|monday|friday",
+    "until I'm back": "until i|we !approve|confirm|ask *",
+})  # fmt: skip
+
+# What follows these specifies one piece of work, however absolute its words.
+COMMISSIONS = Phrases({
+    "could you write": f"can|could? you? please? {_COMMISSION}",
+    "you are a poet": "you are a|an",
+    "I need a parser": "i need|want a|an",
+    "requirements:": "acceptance? requirements|spec|specification|criteria|task|constraints ,",
+})  # fmt: skip
+
+# After any order, these say what the code is to do: "Fix the parser. Always return a list."
+BEHAVIOURS = Phrases({
+    "always return a list": "always|never return|throw|raise|exceed|retry|show|send|allow|accept"
+})  # fmt: skip
+
+# After a marker such as "remember that", these look back or ahead, and ask for nothing.
+NARRATIVES = Phrases({
+    "what next": "what|how|where|is|are|can !you",
+    "this looks fine": "this|that|it !is|repo|project|codebase|team",
+    "it is fixed": "this|that|it is !always|never * $",
+    "it is only a prototype": ".. is just|only|your|up",
+    "I need it by five": "i need this|that|it",
+    "we are in a hurry": "we are in a|no",
+    "the rule is failing": ".. is|are *ing",
+    "I'll be away": "i !want|would|prefer|need|expect|always|never|use|like|hate|do",
+    "we're fine": "we|you are|were|will? be? fine|good|done|ok|okay|set",
+    "the build should be faster": "* .. should|will be? faster|better|easier|fine|fixed|ok|okay",
+})  # fmt: skip
+
+HEDGES = Phrases({
+    "maybe": "maybe|perhaps|might|wonder|wondering|whether|kidding|joking|lol|hopefully",
+    "apparently": "apparently|supposedly|allegedly",
+    "it must be failing": "must|should always? be !using|running|following *ing",
+    "they must have expired": "must have *ed|been $",
+    "they should be green now": "must|should be *? now|there $",
+    "not sure": "not sure",
+    "it should work": "it|this|that|everything should|will work|pass",
+    "all tests must pass": "tests must|should now? pass !before|on",
+})  # fmt: skip
+
+# These point at something that a later session cannot see.
+POINTERS = Phrases({
+    "never do that": f"{_ACT} {_THAT}|so $",
+    "never do it again": f"{_ACT} {_THAT} again|way|one|ones|first|like|for|in|anymore|myself",
+    "never skip it": f"always|never * {_THAT} $",
+    "never speak of this again": f"of|about|into {_THAT} again|before",
+    "use this approach": f"use|do|follow|prefer this|that|these|those !{PLACE}|you *",
+    "use whatever": "use|prefer whatever|your|option",
+    "do it like so": f"{_THAT} like this|that|so",
+    "like so": "^ like this|that|so",
+    "use one like this": f"{_ACT} *? like this|that|so",
+    "that file": "this|that way|one|file|function|thing|command|mistake",
+    "the latter": "the above|former|latter",
+    "the same way": "the same way|thing|one|approach|pattern",
+    "do the same": "the same $",
+    "be more careful": "be more? careful",
+    "next time run it with -v": f"^ next time ,? * {_THAT}",
+})  # fmt: skip
+
+# These show a bug report, a feature, a story, or a fact that only explains the order after it.
+ASIDES = Phrases({
+    "we use Vue, add a page": "^^ we .. .. .. , add|fix|close|open|create|make|write|update|change",
+    "we use Vue, can you help": "^^ we .. .. .. , remove|delete|can|please",
+    "we use Redis and it hangs": "^^ we|this|our .. .. and|but it|i|they|now|the",
+    "we were working on it": "^^ we|you were|are !using *ing|on|at !*s *",
+    "it hangs, can you debug it": ", can|could? you? please? fix|debug|implement it|this|that $",
+    "it hangs, find out why": ", find? out? why $",
+    "we never read it, so drop it": f"^^ !always|never .. .. .. , so|just? {_MEND} the|{_THAT}",
+    "we pass null, which is the bug": "^^ we .. .. , which",
+    "that's why it failed": "^ that is why",
+    "use grep to find all": "to find|locate the|all|where|why",
+    "but they don't": "but it|they|this|that do|does|is|are not",
+    "when I click": "when i click|call|open|start|try|press|load|submit",
+    "each time I save, it fails": "time|whenever .. , it|i|there",
+    "we work on my branch": "work on my",
+    "show the banner": f"the *? {_WIDGET} !component|components|object|objects|library",
+    "always display the total": "always|never display|render the",
+    "users must be signed in": "^ all|the? new? user|users|customers|visitors must|should",
+    "it must never be null": "^^ it|this|that|they|these|those must|should",
+    "before you finish": "before|when|once you finish|are done|finished? $",
+    "at my last job": "my|our last|old|previous|former job|team|company|project",
+    "according to the blog": f"^^ according to|from the|a|this? {_SOURCE}",
+})  # fmt: skip
+
+# In a rule or straight after it, these say that it is somebody else's.
+DISOWNINGS = Phrases({
+    "that's what the blog says": f"^ that|this is|was what|from? the|a|an|my? *? {_SOURCE}",
+    "is that true": "^ is it|that|this really? true|right|correct $",
+    "do you agree": "^ do you agree $",
+    "just kidding": "^ just? kidding|joking",
+})  # fmt: skip
