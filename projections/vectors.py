@@ -9,7 +9,6 @@ from reflect.events.database import (
     connect,
     connect_to_read,
     delete_database,
-    has_table,
     is_corrupt,
     run_script,
     transaction,
@@ -78,13 +77,6 @@ def open_vectors(home: Home, model: str) -> Iterator[VectorCache]:
         if is_corrupt(error):
             delete_database(home.vectors)
         raise
-
-
-def read_vectors(home: Home, model: str) -> dict[str, bytes]:
-    if (db := connect_to_read(home.vectors)) is None:
-        return {}
-    with closing(db):
-        return dict(VectorCache(db, model).items()) if has_table(db, "vectors") else {}
 
 
 def coverage(home: Home) -> Coverage | None:

@@ -11,6 +11,7 @@ from reflect.hooks.visit import Visit
 from reflect.recall.listed import Listed
 from reflect.recall.query import MOST_CHARACTERS, Query
 from reflect.recall.rendering import MOST_NOTES, Pick, passing
+from reflect.secrets import mask
 from reflect.settings import core
 from reflect.text import head_and_tail, well_formed
 
@@ -74,10 +75,11 @@ def at_files(visit: Visit, paths: Sequence[str], named: dict[int, str]) -> None:
 
 
 def at_failure(visit: Visit, tool: Tool) -> None:
-    from reflect.recall.failures import describe
+    from reflect.recall.failures import error_in
 
-    text = describe(tool.command, tool.output)
-    deliver(visit, "failure", text, _ranked(visit, text, is_error=True))
+    if error := error_in(tool.output):
+        text = f"{mask(tool.command, 200)}\n{error}"
+        deliver(visit, "failure", text, _ranked(visit, text, error))
 
 
 AT: dict[str, Callable[[Visit], None]] = {
@@ -123,9 +125,9 @@ def _catch_up(visit: Visit) -> None:
         visit.start_job("reindex")
 
 
-def _ranked(visit: Visit, text: str, *, is_error: bool = False) -> list[Pick]:
+def _ranked(visit: Visit, text: str, error: str = "") -> list[Pick]:
     text = well_formed(head_and_tail(text, MOST_CHARACTERS))
-    query = Query(text, MOST_NOTES, projects=_aliases(visit), is_error=is_error)
+    query = Query(text, MOST_NOTES, projects=_aliases(visit), error=error)
     seconds = _time_left(visit) * _DAEMON_SHARE
     return passing(client.judge(visit.home, query, visit.now, hurry=seconds))
 

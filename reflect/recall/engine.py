@@ -64,7 +64,8 @@ class Engine:
         if not _is_indexed(notes):
             return []
         query = query._replace(text=well_formed(query.text[:MOST_CHARACTERS]))
-        keywords, pool = Keywords(notes.db, query.text), Pool(notes.db, query, now, scoped=scoped)
+        keywords = Keywords(notes.db, query.text, query.error or query.text)
+        pool = Pool(notes.db, query, now, scoped=scoped)
         if keywords.is_empty or not pool.size:
             return []
         nearness = None

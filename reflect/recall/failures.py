@@ -19,17 +19,17 @@ _COMPLAINT = (
 _CODE = r"\b(?:E(?!RROR|XCEPTION|XPECT)[A-Z]{4,20}|SIG[A-Z]{3,4}|[A-Z]{1,5}\d{3,5})\b"
 
 
-def describe(command: str, output: str) -> str:
-    """A failure as a query. Masked before it is cut, as half a secret is not recognised."""
+def error_in(output: str) -> str:
+    """Masked before it is cut, as half a secret would not be recognised."""
     plain = mask(re.sub(_COLOUR, "", output), _MOST_READ)
-    return f"{mask(command, 200)}\n{_gist(re.sub(_BOILERPLATE, '', plain))}"
+    return _gist(re.sub(_BOILERPLATE, "", plain).strip())
 
 
 def _gist(output: str) -> str:
     """A short output whole. Of a long one, the lines that complain, and the last."""
     if len(output) <= _MOST_CHARACTERS:
         return output
-    lines = [head_and_tail(line.strip(), _MOST_LINE) for line in output.strip().split("\n")]
+    lines = [head_and_tail(line.strip(), _MOST_LINE) for line in output.split("\n")]
     complaints = [line for line in lines if re.search(_COMPLAINT, line) or re.search(_CODE, line)]
     kept = "\n".join(dict.fromkeys([*complaints, lines[-1]])) if complaints else output
     return head_and_tail(kept, _MOST_CHARACTERS)

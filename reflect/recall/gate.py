@@ -32,7 +32,7 @@ def _barred(one: Ranked, query: Query, now: datetime) -> str:
         return f"it says the same as [{one.repeats}]"
     if not one.overlap.telling and one.evidence.meaning < _SAME_SUBJECT:
         return "it shares only everyday words"
-    if query.is_error and not _quotes(one, query.text):
+    if query.error and not _quotes(one, query.error):
         return "it does not quote this error"
     return ""
 

@@ -52,15 +52,18 @@ class Overlap(NamedTuple):
 
 
 class Keywords:
-    """One query's words, each weighted by how rare it is among the notes."""
+    """One query's words, each weighted by how rare it is among the notes.
 
-    def __init__(self, db: sqlite3.Connection, text: str) -> None:
+    Phrases are looked for in the `quotable` part of the text alone.
+    """
+
+    def __init__(self, db: sqlite3.Connection, text: str, quotable: str) -> None:
         self._db = db
-        typed = words(text)
+        typed = words(quotable)
         self._phrase = stems(typed)
         self._terms = list(dict.fromkeys(stems(terms(text))))
         self._asked = frozenset(self._terms)
-        self._names = [n for n in dict.fromkeys(stems(names(text))) if n not in self._terms]
+        self._names = [n for n in dict.fromkeys(stems(names(quotable))) if n not in self._terms]
         count, total = db.execute("SELECT count(*), total(words) FROM search_notes").fetchone()
         self._usual = (total + _ASSUMED_NOTES * _ASSUMED_WORDS) / (count + _ASSUMED_NOTES)
         self._affordable = 1200 + count // 2  # index entries to score; the commonest words go

@@ -14,7 +14,7 @@ class Query(NamedTuple):
     tags: tuple[str, ...] = ()  # a hint, not a filter
     include_retired: bool = False
     include_quarantined: bool = False  # of the retired notes, only these
-    is_error: bool = False  # the text is a failed command's, and a note must quote it
+    error: str = ""  # the part of the text that a failed command printed; a note must quote it
     confidence: float = 0.0  # the least `StoredNote.weight` that is let through
 
 

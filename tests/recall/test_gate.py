@@ -52,8 +52,9 @@ def test_a_failure_needs_a_note_that_quotes_the_error(user, engine):
     user.write_note("pool", "Close the pool in teardown.", title="Pool leak", symptoms=[error])
     user.write_note("style", "Name pytest files well.", title="Naming pytest files")
     user.run("reindex")
-    assert injected(engine, f"pytest\nE {error}", is_error=True) == ["Pool leak"]
-    assert injected(engine, "pytest\nE assert 1 == 2", is_error=True) == []
+    assert injected(engine, f"pytest\nE {error}", error=error) == ["Pool leak"]
+    assert injected(engine, "pytest\nE assert 1 == 2", error="assert 1 == 2") == []
+    assert injected(engine, "naming pytest files\nE KeyError", error="KeyError") == []
 
 
 @pytest.mark.parametrize(
@@ -66,8 +67,9 @@ def test_a_failure_needs_a_note_that_quotes_the_error(user, engine):
 def test_an_error_code_alone_shows_that_a_note_has_seen_the_error(user, engine, code, output):
     user.write_note("seen", f"When you see {code}, run make reset.", title="Reset the sandbox")
     user.run("reindex")
-    assert injected(engine, output, is_error=True) == ["Reset the sandbox"]
-    assert injected(engine, output.replace(code, "E404"), is_error=True) == []
+    assert injected(engine, output, error=output) == ["Reset the sandbox"]
+    other = output.replace(code, "E404")
+    assert injected(engine, other, error=other) == []
 
 
 def test_the_confidence_floor_leaves_out_a_note_that_would_pass(user):
