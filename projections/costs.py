@@ -19,6 +19,7 @@ from reflect.events.types.model_calls import (
 from reflect.home import Home
 from reflect.projections import journal
 from reflect.projections.journal import OWN_MARK, Journal, Lines, Record
+from reflect.projections.ledger_files import COSTS
 
 _WRITER_CLASSES = {
     "prose": "prose",
@@ -69,7 +70,7 @@ class Costs(Journal):
             self.add(record)
 
     def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
-        return {home.state / "drain-cost.jsonl": Lines(self.db, "costs")} if self.end() else {}
+        return {home.state / COSTS: Lines(self.db, "costs")} if self.end() else {}
 
 
 def _line(event: Event, transcript: str, outcome: str, usage: Usage) -> Record:

@@ -5,8 +5,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
 from datetime import datetime, timedelta
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from reflect.clock import parse_time, stamp
 from reflect.errors import BadInput
@@ -17,6 +16,7 @@ from reflect.events.log import Log
 from reflect.files import read_if_present
 from reflect.home import Home
 from reflect.projections.file_marks import has_news
+from reflect.projections.ledger_files import ERRORS
 from reflect.text import decode, well_formed
 
 Record = dict[str, Any]
@@ -35,15 +35,21 @@ CREATE TABLE errors (
 _EPOCH = "1970-01-01T00:00:00Z"
 
 
-def path_in(home: Home) -> Path:
-    return home.state / "errors.json"
-
-
 def error_id(source: str, kind: str, message: str) -> str:
     from hashlib import sha1
 
     text = well_formed(f"{source}|{kind}|{message}")
     return f"err-{sha1(text.encode(), usedforsecurity=False).hexdigest()[:6]}"
+
+
+class _Held(NamedTuple):
+    """A stored record, which stands for `times` occurrences from `first` to `last`."""
+
+    number: int
+    first: str
+    last: str
+    times: int
+    acked: bool
 
 
 class ErrorSink:
@@ -90,32 +96,29 @@ class ErrorSink:
     def _merge(self, records: list[Record]) -> None:
         """Records that we already hold change nothing, so a file can be merged again and again."""
         taken: set[int] = set()
+        query = "SELECT number, first, ts, count, acked FROM errors WHERE id = ?"
         for record in reversed(records):
-            rows = self.db.execute(
-                "SELECT number, first, ts, count, acked FROM errors WHERE id = ?", [record["id"]]
-            ).fetchall()
-            taken.add(self._merge_one(record, [row for row in rows if row[0] not in taken]))
+            rows = map(_Held._make, self.db.execute(query, [record["id"]]))
+            if held := _counterpart(record, [row for row in rows if row.number not in taken]):
+                self._combine(held, record)
+            taken.add(held.number if held else self._insert(record))
 
-    def _merge_one(self, record: Record, rows: list[tuple[int, str, str, int, int]]) -> int:
+    def _combine(self, held: _Held, record: Record) -> None:
+        """Whichever saw the error last decides whether it is acknowledged."""
         ts, count, acked = record["ts"], record["count"], record["acked"]
-        same = [row for row in rows if row[1] <= ts <= row[2]]
-        continued = [r for r in rows if r[2] < ts and (count > r[3] or _shifted(ts, -1) < r[2])]
-        earlier = [row for row in rows if ts < row[1] < _shifted(ts, 1)]
-        if not (found := same or continued[-1:] or earlier):
-            return self._insert(record)
-        number, first, our_ts, our_count, our_ack = found[0]
-        if ts < first:
-            count, acked = count + our_count, our_ack
-        elif ts > our_ts:
-            count = max(count, our_count + 1)
-        elif (ts, count) <= (our_ts, our_count):
-            acked = our_ack or (acked and (ts, count) == (our_ts, our_count))
+        if ts < held.first:
+            count, acked = count + held.times, held.acked
+        elif ts > held.last:
+            count = max(count, held.times + 1)
+        elif (ts, count) == (held.last, held.times):
+            acked = acked or held.acked
+        elif (ts, count) < (held.last, held.times):
+            acked = held.acked
         self.db.execute(
             """UPDATE errors SET first = min(first, ?1), ts = max(ts, ?1), count = max(count, ?2),
                                  acked = ?3, touched = max(touched, ?1) WHERE number = ?4""",
-            [ts, count, acked, number],
+            [ts, count, acked, held.number],
         )
-        return number
 
     def _insert(self, record: Record) -> int:
         cut = {"message": record["message"][:MOST_CHARACTERS]}
@@ -123,6 +126,15 @@ class ErrorSink:
         values = [*(row[field] for field in FIELDS), row["ts"], row["ts"]]
         query = f"INSERT INTO errors VALUES (NULL{', ?' * len(values)})"
         return self.db.execute(query, values).lastrowid or 0
+
+
+def _counterpart(record: Record, held: list[_Held]) -> _Held | None:
+    """Ours for the same run of repeats: one that spans theirs, led up to it, or followed it."""
+    ts, count = record["ts"], record["count"]
+    spanning = [h for h in held if h.first <= ts <= h.last]
+    leading = [h for h in held if h.last < ts and (count > h.times or _shifted(ts, -1) < h.last)]
+    following = [h for h in held if ts < h.first < _shifted(ts, 1)]
+    return next(iter(spanning or leading[-1:] or following), None)
 
 
 def _shifted(ts: str, days: int) -> str:
@@ -164,9 +176,9 @@ def current(home: Home) -> list[Record]:
         for event in _unapplied(home, log, _copy_projected(home, log, sink) if log else 0):
             with suppress(LookupError, TypeError, ValueError, sqlite3.ProgrammingError):
                 sink.apply(event.type, event.at, event.data)  # the projection parks these
-        if has_news(log, path_in(home)):
+        if has_news(log, path := home.state / ERRORS):
             with suppress(BadInput):
-                records = parse(read_if_present(path_in(home)) or b"")
+                records = parse(read_if_present(path) or b"")
                 sink.apply("error.imported", _EPOCH, {"records": records})
         return sink.records()
 

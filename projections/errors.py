@@ -9,6 +9,7 @@ from reflect.events.payload import Payload
 from reflect.home import Home
 from reflect.projections import error_sink
 from reflect.projections.error_sink import ErrorSink
+from reflect.projections.ledger_files import ERRORS
 from reflect.projections.projection import Projection
 
 
@@ -23,7 +24,7 @@ class Errors(Projection):
         ErrorSink(self.db).apply(event.type, event.at, payload.model_dump())
 
     def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
-        return {error_sink.path_in(home): self._render} if self._updated_at() else {}
+        return {home.state / ERRORS: self._render} if self._updated_at() else {}
 
     def _updated_at(self) -> str:
         return str(self.db.execute("SELECT max(touched) FROM errors").fetchone()[0] or "")

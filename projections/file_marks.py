@@ -28,6 +28,19 @@ def has_news(log: Log | None, path: Path) -> bool:
     return look(path) not in ("", last_look(log, path))
 
 
+def appended_from(log: Log, path: Path) -> int:
+    """Where the new lines start in a file that has only grown since it was marked; else 0."""
+    if not (before := last_look(log, path)):
+        return 0
+    size, inode, *_ = map(int, before.split())
+    status = path.stat()
+    if not 0 < size < status.st_size or inode != status.st_ino:
+        return 0
+    with path.open("rb") as file:
+        file.seek(size - 1)
+        return size if file.read(1) == b"\n" else 0
+
+
 def _name(log: Log, path: Path) -> str:
     """Not the whole path, so that the marks survive when a home is moved."""
     return f"file:{log.kbs().get(path.parent, 'state')}/{path.name}"

@@ -11,9 +11,8 @@ from reflect.events.payload import Payload
 from reflect.events.types.fleet import FleetEntryImported, FleetEntrySeen
 from reflect.home import Home
 from reflect.projections.journal import offset_time
+from reflect.projections.ledger_files import FLEET
 from reflect.projections.projection import Projection
-
-FILE = "fleet-ledger.json"
 
 
 class Tally(NamedTuple):
@@ -51,7 +50,7 @@ class Fleet(Projection):
 
     def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
         filled = self.db.execute("SELECT 1 FROM fleet LIMIT 1").fetchall()
-        return {home.state / FILE: self._render} if filled else {}
+        return {home.state / FLEET: self._render} if filled else {}
 
     def _render(self) -> bytes:
         keys = ("doc_id", "count", "first_seen", "last_seen")

@@ -11,9 +11,8 @@ from reflect.events.payload import Payload
 from reflect.events.types.ingest import IngestLogImported, SourceIngested
 from reflect.home import Home
 from reflect.notes import yaml_text
+from reflect.projections.ledger_files import INGEST_LOG
 from reflect.projections.projection import Projection
-
-FILE = ".memory-ingest-log.yaml"
 
 
 class Reading(NamedTuple):
@@ -38,18 +37,22 @@ class Ingested(Projection):
                 self.insert("ingest_log", text=f"{text}\n")
         elif isinstance(payload, SourceIngested):
             self.insert("ingested", source=payload.source, hash=payload.hash, key=payload.key)
-            entry = {
-                "file": payload.file,
-                "content_hash": payload.hash[:12],
-                "ingested_at": f"{event.at[:19]}Z",
-                "learning_id": payload.note,
-                "source_tool": payload.tool,
-            }
-            self.insert("ingest_log", text=yaml_text.dump([entry]))
+            if payload.hash:
+                self._log(event, payload)
+
+    def _log(self, event: Event, reading: SourceIngested) -> None:
+        entry = {
+            "file": reading.file,
+            "content_hash": reading.hash[:12],
+            "ingested_at": f"{event.at[:19]}Z",
+            "learning_id": reading.note,
+            "source_tool": reading.tool,
+        }
+        self.insert("ingest_log", text=yaml_text.dump([entry]))
 
     def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
         filled = self.db.execute("SELECT 1 FROM ingest_log LIMIT 1").fetchall()
-        return {home.kb / FILE: lambda: log_text(self.db).encode()} if filled else {}
+        return {home.kb / INGEST_LOG: lambda: log_text(self.db).encode()} if filled else {}
 
 
 def log_text(db: sqlite3.Connection) -> str:

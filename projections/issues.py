@@ -11,9 +11,8 @@ from reflect.events.payload import Payload
 from reflect.events.types.issues import Filing, IssueFiled, IssueImported, IssueIntended
 from reflect.home import Home
 from reflect.projections.journal import Record, offset_time
+from reflect.projections.ledger_files import ISSUES
 from reflect.projections.projection import Projection
-
-FILE = "filed_issues.json"
 
 
 class Issues(Projection):
@@ -55,7 +54,7 @@ class Issues(Projection):
 
     def files(self, home: Home) -> Mapping[Path, Callable[[], bytes]]:
         filled = self.db.execute("SELECT 1 FROM filed_issues LIMIT 1").fetchall()
-        return {home.state / FILE: self._render} if filled else {}
+        return {home.state / ISSUES: self._render} if filled else {}
 
     def _render(self) -> bytes:
         return f"{json.dumps(ledger(self.db), indent=2)}\n".encode()

@@ -15,6 +15,7 @@ from reflect.events.types.recalls import ModelCommandRan, RecallServed, RecallSh
 from reflect.home import Home
 from reflect.projections import journal
 from reflect.projections.journal import OWN_MARK, Journal, Lines, Record
+from reflect.projections.ledger_files import METRICS
 
 FOLLOWUP_SECONDS = 30.0
 
@@ -79,10 +80,9 @@ class Metrics(Journal):
         if (end := self.end()) is None:
             return {}
         part = end[0]
-        rotated = {home.kb / self._rotated_name(part): Lines(self.db, "metrics", part - 1)}
-        return (rotated if part else {}) | {
-            home.kb / "metrics.jsonl": Lines(self.db, "metrics", part)
-        }
+        parts = {self._rotated_name(part): part - 1} if part else {}
+        parts[METRICS] = part
+        return {home.kb / name: Lines(self.db, "metrics", part) for name, part in parts.items()}
 
     def _rotated_name(self, successor: int) -> str:
         query = "SELECT line FROM metrics WHERE part = ? ORDER BY size LIMIT 1"

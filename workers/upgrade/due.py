@@ -1,29 +1,30 @@
 """Where reflect-kb 0.3 keeps things, and whether any wait to be imported. Light, for hooks."""
 
 import sqlite3
-from contextlib import closing, nullcontext
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 
 from reflect.events.database import connect_to_read, has_table
 from reflect.events.log import Log
 from reflect.home import Home
 from reflect.projections.file_marks import has_news, last_look
+from reflect.projections.ledger_files import COSTS, ERRORS, FLEET, INGEST_LOG, ISSUES, METRICS
 
-ERRORS = "errors.json"
-METRICS = "metrics.jsonl"
-COSTS = "drain-cost.jsonl"
+# Only 0.3 writes these, in the state folder.
 OLD_COSTS = "drain-cost-backfill.jsonl"
-FLEET = "fleet-ledger.json"
-ISSUES = "filed_issues.json"
+POISON = "poison-reflections.jsonl"
+POLICIES = ("policy-rules.jsonl", "permission-policy.jsonl")
 QUEUE = "pending_reflections.jsonl"
 QUOTA = "quota-state.json"
-INGEST_LOG = ".memory-ingest-log.yaml"
-POLICIES = ("policy-rules.jsonl", "permission-policy.jsonl")
+RETRIES = "retry-count.jsonl"
+
+# Only we write this. It outlives a lost log, and so tells our ledgers from those of 0.3.
+CLAIM = "claimed"
 
 
 def shared_files(home: Home) -> list[Path]:
-    """The ledgers that either release may write."""
-    in_state = (ERRORS, COSTS, OLD_COSTS, FLEET, ISSUES, QUOTA)
+    """The ledgers that 0.3 may still write. A success in the costs outranks a failure before it."""
+    in_state = (ERRORS, RETRIES, POISON, OLD_COSTS, COSTS, FLEET, ISSUES, QUOTA)
     return [home.kb / METRICS, home.kb / INGEST_LOG, *(home.state / name for name in in_state)]
 
 
@@ -40,25 +41,6 @@ def older_kbs(home: Home) -> list[Path]:
     return [kb for kb in found if kb != home.kb and kb.is_dir()]
 
 
-def done_mark(home: Home, log: Log) -> str:
-    return f"upgraded:{log.kbs().get(home.kb)}"
-
-
-def is_pending(home: Home, log: Log | None) -> bool:
-    """Whether this knowledge base has leftovers of 0.3, and no upgrade has run to its end."""
-    if log and (state := log.meta(done_mark(home, log))):
-        return state != "done"
-    files = [*shared_files(home), *(home.state / name for name in (QUEUE, *POLICIES))]
-    if any(path.exists() and not last_look(log, path) for path in files) or older_kbs(home):
-        return True
-    if log:
-        return has_table(log.db, "learnings") and not log.meta("upgraded:database")
-    if (db := connect_to_read(home.log)) is None:
-        return False
-    with closing(db):
-        return has_table(db, "learnings")
-
-
 def is_due(home: Home) -> bool:
     """Whether opening the memory for writing would import anything. Writes nothing."""
     try:
@@ -67,3 +49,44 @@ def is_due(home: Home) -> bool:
             return is_pending(home, log) or any(has_news(log, p) for p in shared_files(home))
     except sqlite3.DatabaseError:
         return False
+
+
+def is_pending(home: Home, log: Log | None) -> bool:
+    """Whether 0.3 has been here, and no upgrade of this knowledge base has run to its end."""
+    kb = log.kbs().get(home.kb) if log else None
+    if log and kb and (step := log.last("upgrade.started", "upgrade.finished", kb=kb)):
+        return step.type == "upgrade.started"
+    if older_kbs(home) or _is_their_journal(log, home.kb / METRICS):
+        return True
+    return not (log and heir(log)) and _used_this_state_folder(home, log)
+
+
+def heir(log: Log) -> str | None:
+    """The knowledge base that gets what the state folder knew: the first to be upgraded."""
+    firsts = list(log.read("upgrade.started", limit=1))
+    return firsts[0].kb if firsts else None
+
+
+def _used_this_state_folder(home: Home, log: Log | None) -> bool:
+    telling = [OLD_COSTS, POISON, *POLICIES, QUEUE, QUOTA, RETRIES]
+    if not (home.state / CLAIM).exists():
+        telling += [ERRORS, FLEET, ISSUES]
+    if any((home.state / name).exists() for name in telling):
+        return True
+    if _is_their_journal(log, home.state / COSTS):
+        return True
+    if log:
+        return has_table(log.db, "learnings")
+    if (db := connect_to_read(home.log)) is None:
+        return False
+    with closing(db):
+        return has_table(db, "learnings")
+
+
+def _is_their_journal(log: Log | None, path: Path) -> bool:
+    """Each line of ours names its event."""
+    if last_look(log, path):
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return bool(first := file.readline()) and b'"event": ' not in first
+    return False

@@ -12,7 +12,8 @@ from reflect.notes.frontmatter import set_fields
 from reflect.notes.note import read_note
 from reflect.workers.memory import Memory
 from reflect.workers.upgrade import due
-from reflect.workers.upgrade.state_files import stable_id
+from reflect.workers.upgrade.ids import stable_id
+from reflect.workers.upgrade.storing import store_once
 
 _HOOK_NOTES = ("lrn-mini-", "lrn-perm-", "lrn-test-fix-", "lrn-todo-done-")
 
@@ -25,10 +26,8 @@ def copy_older_kbs(memory: Memory) -> int:
     )
 
 
-def copy_stray_hook_notes(memory: Memory) -> int:
-    """Its hooks wrote to `~/.learnings` wherever the knowledge base was."""
-    usual = due.usual_kb(memory.home)
-    return 0 if usual == memory.home.kb else copy_notes(memory, usual, starting=_HOOK_NOTES)
+def copy_hook_notes(memory: Memory, kb: Path) -> int:
+    return copy_notes(memory, kb, starting=_HOOK_NOTES)
 
 
 def copy_notes(
@@ -56,7 +55,7 @@ def copy_notes(
                 by=by,
                 reason=f"copied from {kb.name}",
             )
-            copied += len(memory.append(note, id=id))
+            copied += store_once(memory, note, id)
     return copied
 
 
@@ -86,11 +85,10 @@ def _scoped(content: bytes, project: str) -> bytes:
 
 def _free_name(memory: Memory, path: Path, content: bytes) -> str | None:
     """The note's own name, or a longer one if another note has that. None if it is here already."""
+    same = (content, path.read_bytes())
     for file in (path.name, f"{path.stem[:60]}-{digest(content)[:6]}{path.suffix}"):
         if not (known := memory.notes.where("file = ?", [file])):
             return file
-        if any(
-            memory.notes.revision(note).content in (content, path.read_bytes()) for note in known
-        ):
+        if any(memory.notes.revision(note).content in same for note in known):
             break
     return None

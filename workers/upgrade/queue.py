@@ -1,35 +1,48 @@
-"""The queue of reflect-kb 0.3, which stays its own for as long as its drain is installed."""
+"""The transcripts that reflect-kb 0.3 has queued, drained or given up on.
+
+Its files are only read. Its queue stays its own for as long as its drain is installed.
+"""
 
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from reflect.errors import ReflectError
+from reflect.clock import parse_time
+from reflect.errors import BadInput, ReflectError
 from reflect.events.envelope import Draft
 from reflect.events.types.drain import TranscriptQueued
+from reflect.events.types.upgrade import DrainImported
 from reflect.harnesses.neutral import text_at
 from reflect.home import Home
 from reflect.project import find_project
 from reflect.projections import journal
 from reflect.projections.file_marks import has_news
 from reflect.workers.upgrade import due
-from reflect.workers.upgrade.state_files import stable_id, take_in_file
+from reflect.workers.upgrade.ids import stable_id
 
 if TYPE_CHECKING:
     from reflect.workers.memory import Memory
 
+_READ = ("ok", "partial_max_turns")  # not `dry_run`, which used an entry up unread
 
-def take_in(memory: "Memory") -> int:
-    """Queue its entries here too. The file itself is never changed."""
+
+class Entry(NamedTuple):
+    id: str
+    session: str
+    queued: TranscriptQueued
+
+
+def ours_to_take(memory: "Memory") -> list[Path]:
+    """The queue's file, if it has news and nothing else will drain it."""
     path = memory.home.state / due.QUEUE
-    if not has_news(memory.log, path) or old_drain(memory.home):
-        return 0
-    return take_in_file(memory, path, _entries)
+    return [path] if has_news(memory.log, path) and not old_drain(memory.home) else []
 
 
-def entries_in(path: Path) -> Iterator[tuple[TranscriptQueued, journal.Record]]:
+def entries_in(path: Path) -> Iterator[Entry]:
     for record in journal.in_file(path):
         transcript, trigger = text_at(record, "transcript_path"), text_at(record, "trigger")
         if transcript and "\0" not in transcript and trigger != "skill_refresh":
@@ -39,18 +52,60 @@ def entries_in(path: Path) -> Iterator[tuple[TranscriptQueued, journal.Record]]:
                 cwd=text_at(record, "cwd").replace("\0", ""),
                 speculative=record.get("speculative") is True,
             )
-            yield queued, record
+            session = text_at(record, "session_id").removeprefix("unknown")
+            yield Entry(stable_id(queued.TYPE, record), session, queued)
 
 
-def _entries(memory: "Memory", path: Path) -> Iterator[Draft]:
-    for queued, record in entries_in(path):
-        project = find_project(queued.cwd) if queued.cwd else None
-        yield memory.draft(
-            queued,
-            id=stable_id(queued.TYPE, record),
-            session=text_at(record, "session_id").removeprefix("unknown"),
-            project=project.id if project else None,
-        )
+def waiting(memory: "Memory", path: Path) -> Iterator[Draft]:
+    for id, session, queued in entries_in(path):
+        project = None
+        with suppress(BadInput, OSError):  # one odd folder must not cost the rest of the queue
+            project = find_project(queued.cwd) if queued.cwd.startswith("/") else None
+        yield memory.draft(queued, id=id, session=session, project=project.id if project else None)
+
+
+def poisoned(memory: "Memory", path: Path) -> Iterator[Draft]:
+    for id, _, queued in entries_in(path):
+        if _exists(queued.transcript):
+            given_up = DrainImported(transcript=queued.transcript, poisoned=True)
+            yield memory.draft(given_up, id=stable_id(given_up.TYPE, id))
+
+
+def retried(memory: "Memory", path: Path) -> Iterator[Draft]:
+    latest = {text_at(record, "transcript"): record for record in journal.in_file(path)}
+    for transcript, record in latest.items():
+        if (failures := int(journal.number(record, "count") or 0)) > 0 and _exists(transcript):
+            failed = DrainImported(transcript=transcript, failures=failures)
+            yield memory.draft(failed, id=stable_id(failed.TYPE, record))
+
+
+def progress_in(cost: journal.Record) -> DrainImported | None:
+    """A cost record is also the mark that 0.3 has done with a transcript."""
+    transcript, outcome = text_at(cost, "transcript"), text_at(cost, "outcome")
+    if not _exists(transcript):
+        return None
+    if outcome.startswith("poison"):
+        return DrainImported(transcript=transcript, poisoned=True)
+    when = parse_time(cost.get("ts"))
+    if outcome in _READ and when and (offset := _length_at(Path(transcript), when)):
+        return DrainImported(transcript=transcript, offset=offset)
+    return None
+
+
+def _exists(transcript: str) -> bool:
+    return os.path.isfile(transcript)  # noqa: PTH113 - `Path.is_file` raises on an odd name
+
+
+def _length_at(transcript: Path, when: datetime) -> int:
+    """How much of a transcript there was then. What was said later is still to be drained."""
+    from reflect.harnesses.transcripts import read_turns  # loads every harness
+
+    with suppress(BadInput, OSError):
+        if (status := transcript.stat()).st_mtime <= when.timestamp():
+            return status.st_size
+        dated = ((turn.end, at) for turn in read_turns(transcript) if (at := parse_time(turn.at)))
+        return max((end for end, _ in takewhile(lambda turn: turn[1] <= when, dated)), default=0)
+    return 0
 
 
 def old_drain(home: Home) -> str:

@@ -2,7 +2,9 @@ import click
 
 from reflect.cli.opening import embed
 from reflect.cli.output import format_option, say, say_json, warn
+from reflect.cli.progress import Bars
 from reflect.home import Home
+from reflect.workers.memory import open_memory
 
 SECTION = "Maintain"
 
@@ -16,9 +18,11 @@ def command(home: Home, format: str) -> None:
     Any command or hook does this on first contact. Running it again is safe, and shows what was
     imported.
     """
-    from reflect.workers.memory import open_memory
-
-    with open_memory(home, warn=warn, tell=lambda _: None) as memory:
+    # The summary is the result here, so it is not told on the way as well.
+    with (
+        Bars(2) as bars,
+        open_memory(home, warn=warn, tell=lambda _: None, progress=bars) as memory,
+    ):
         memory.refresh()
         finished = memory.log.last("upgrade.finished", kb=memory.kb)
     embed(home)

@@ -1,0 +1,143 @@
+"""For each state file of reflect-kb 0.3, the events that stand for what is new in it."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from pydantic import ValidationError
+
+from reflect.errors import BadInput
+from reflect.events.envelope import Draft
+from reflect.events.types.errors import ErrorsImported
+from reflect.events.types.fleet import FleetEntryImported
+from reflect.events.types.ingest import IngestLogImported
+from reflect.events.types.issues import IssueImported
+from reflect.events.types.ledgers import CostImported, ImportedLine, MetricImported
+from reflect.events.types.model_calls import QuotaObserved
+from reflect.harnesses.neutral import record_at
+from reflect.notes.lesson import masked
+from reflect.projections import error_sink, fleet, ingested, issues, journal, ledger_files
+from reflect.projections.file_marks import appended_from
+from reflect.secrets import mask
+from reflect.text import decode
+from reflect.workers.upgrade import due, queue
+from reflect.workers.upgrade.copies import set_aside
+from reflect.workers.upgrade.ids import stable_id
+
+if TYPE_CHECKING:
+    from reflect.workers.memory import Memory
+
+Member = TypeVar("Member")
+
+_LATEST_EPOCH = 1e10
+
+
+def _errors(memory: "Memory", path: Path) -> Iterator[Draft]:
+    ours = error_sink.ErrorSink(memory.state).records()
+    theirs = masked(error_sink.parse(path.read_bytes()))
+    # Records with one id are told apart by their order, so they are imported together.
+    changed = {record["id"] for record in theirs if record not in ours}
+    if records := [record for record in theirs if record["id"] in changed]:
+        yield memory.draft(ErrorsImported(records=records))
+
+
+def _fleet(memory: "Memory", path: Path) -> Iterator[Draft]:
+    ours = fleet.tallies(memory.state)
+    for hash, entry in _member(path, "entries", dict).items():
+        try:
+            theirs = FleetEntryImported(**entry | {"hash": hash})
+        except (TypeError, ValidationError):
+            memory.warn(f"{path}: entry {hash} is unreadable; see {set_aside(memory.home, path)}")
+            continue
+        if hash not in ours or theirs.count > ours[hash].times:
+            yield memory.draft(theirs)
+
+
+def _issues(memory: "Memory", path: Path) -> Iterator[Draft]:
+    ours = issues.filed(memory.state)
+    for record in _member(path, "filed_issues", list):
+        if isinstance(record, dict) and record not in ours:
+            yield memory.draft(IssueImported(record=record))
+
+
+def _ingest_log(memory: "Memory", path: Path) -> Iterator[Draft]:
+    if (text := mask(decode(path.read_bytes()))) != ingested.log_text(memory.notes.db):
+        yield memory.draft(IngestLogImported(text=text))
+
+
+def _quota(memory: "Memory", path: Path) -> Iterator[Draft]:
+    windows = _object_in(path)
+    for window in windows:
+        snapshot = record_at(windows, window)
+        if 0 < (seconds := journal.number(snapshot, "observed_at") or 0) < _LATEST_EPOCH:
+            observed = QuotaObserved(window=window, snapshot=snapshot)
+            at, id = datetime.fromtimestamp(seconds, UTC), stable_id(window, snapshot)
+            yield observed.draft(at=at, kb=memory.home.kb, id=id)
+
+
+def _object_in(path: Path) -> journal.Record:
+    try:
+        content = json.loads(decode(path.read_bytes()).strip() or "{}", parse_constant=str)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"not valid JSON: {error}") from None
+    if not isinstance(content, dict):
+        raise BadInput("it is not a JSON object")
+    return content
+
+
+def _member(path: Path, key: str, kind: type[Member]) -> Member:
+    if not isinstance(member := _object_in(path).get(key, kind()), kind):
+        raise BadInput(f"its `{key}` is not a {kind.__name__}")
+    return member
+
+
+def _metrics(memory: "Memory", path: Path) -> Iterator[Draft]:
+    for line in _lines(memory, path, MetricImported):
+        # A knowledge base that was moved has a new id, and must not lose its lines to the old.
+        if (known := memory.log.find(line.id)) and known[0].kb != memory.kb:
+            yield line._replace(id=stable_id(line.id, memory.kb))
+        else:
+            yield line
+
+
+def _costs(memory: "Memory", path: Path) -> Iterator[Draft]:
+    for line in _lines(memory, path, CostImported):
+        yield line
+        record = line.data["record"]
+        if journal.OWN_MARK not in record and (progress := queue.progress_in(record)):
+            yield memory.draft(progress, id=stable_id(progress.TYPE, line.id))
+
+
+def _lines(memory: "Memory", path: Path, kind: type[ImportedLine]) -> Iterator[Draft]:
+    """A line of ours names its event. Any other is known by its text and its count so far."""
+    start = appended_from(memory.log, path)
+    met: Counter[str] = Counter()
+    for record in journal.in_file(path, start):
+        record |= {key: mask(str(record[key])) for key in ("query", "error") if record.get(key)}
+        if not isinstance(id := record.get(journal.OWN_MARK), str):
+            text = stable_id(kind.TYPE, record)
+            met[text] += 1
+            while start and memory.log.find(stable_id(text, met[text])):
+                met[text] += 1  # its twins lie before `start`
+            id = stable_id(text, met[text])
+        with suppress(ValueError):  # too deep to store, so as good as a broken line
+            yield memory.draft(kind(record=record), id=id)
+
+
+READERS: dict[str, Callable[["Memory", Path], Iterator[Draft]]] = {
+    ledger_files.COSTS: _costs,
+    ledger_files.ERRORS: _errors,
+    ledger_files.FLEET: _fleet,
+    ledger_files.INGEST_LOG: _ingest_log,
+    ledger_files.ISSUES: _issues,
+    ledger_files.METRICS: _metrics,
+    due.OLD_COSTS: _costs,
+    due.POISON: queue.poisoned,
+    due.QUEUE: queue.waiting,
+    due.QUOTA: _quota,
+    due.RETRIES: queue.retried,
+}
