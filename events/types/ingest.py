@@ -10,7 +10,7 @@ class SourceIngested(Payload):
 
     source: str  # the same each time that it is read
     file: str
-    hash: str
+    hash: str  # "" if the section has left its file
     tool: str
     key: str  # of the note that it gave; "" if that note was here already
     note: str  # the id

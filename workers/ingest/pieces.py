@@ -14,17 +14,16 @@ from reflect.notes.note import Note, read_note
 from reflect.redaction import Redact
 from reflect.secrets import mask
 from reflect.text import decode, one_line
+from reflect.workers.ingest.markdown import is_pointer, sections
 from reflect.workers.ingest.sources import Source
 
 _INSTRUCTIONS = ("agents.md", "gemini.md", "claude.md")
 _INDEX = "memory.md"
-# An include, or an index line for a file beside this one.
-POINTER = re.compile(r"\s*+(?:@\S++\s*+$|[-*] \[[^\]]*+\]\([^):/]++(?<=\.md)\))")
 
 
 class Piece(NamedTuple):
     source: Source
-    name: str  # the same each time that it is read
+    name: str  # the source's, and for a section `#TITLE#NUMBER`
     hash: str
     content: bytes
     sidecar: bytes | None = None
@@ -32,6 +31,11 @@ class Piece(NamedTuple):
     @property
     def note(self) -> Note:
         return read_note(self.content)
+
+
+def source_of(name: str) -> str:
+    """The name of a piece's source. A folder's name or a title may have a `#` of its own."""
+    return found[0] if (found := re.match(r"(?is).*?\.md(?=#.*#\d+\Z)", name)) else name
 
 
 def pieces_of(source: Source, conceal: Redact) -> list[Piece]:
@@ -45,19 +49,18 @@ def pieces_of(source: Source, conceal: Redact) -> list[Piece]:
     note = read_note(safe := conceal(text).encode(), conceal(path.stem))
     if isinstance(note.problem, OverLimit):
         raise note.problem
-    name = source.name or str(path)
     if path.name.lower() in (*_INSTRUCTIONS, _INDEX):
-        return list(_from_sections(source, name, note))
+        return list(_from_sections(source, note))
     if not (note.body.strip() or note.fields):
         return []
-    names = layout.sidecar_names(path.name)
-    beside = next(filter(None, (read_if_present(path.with_name(name)) for name in names)), None)
+    sidecars = (path.with_name(file) for file in layout.sidecar_names(path.name))
+    beside = next(filter(None, map(read_if_present, sidecars)), None)
     fits = beside and len(beside) < layout.MOST_BYTES
     sidecar = conceal(decode(beside)).encode() if beside and fits else None
     content = set_fields(safe, _missing_fields(source, note))
     if len(content) > layout.MOST_BYTES:
         raise OverLimit("it is over the limit of 1 MiB")
-    return [Piece(source, name, digest(data + (beside or b"")), content, sidecar)]
+    return [Piece(source, source.name, digest(data + (beside or b"")), content, sidecar)]
 
 
 def _missing_fields(source: Source, note: Note) -> dict[str, object]:
@@ -74,14 +77,14 @@ def _missing_fields(source: Source, note: Note) -> dict[str, object]:
 
 
 def _provenance(source: Source) -> dict[str, str]:
-    return {"source_tool": source.tool, "source_path": mask(source.name or str(source.path))}
+    return {"source_tool": source.tool, "source_path": mask(source.name)}
 
 
-def _from_sections(source: Source, name: str, note: Note) -> Iterator[Piece]:
+def _from_sections(source: Source, note: Note) -> Iterator[Piece]:
     met: Counter[str] = Counter()
     instructions = source.path.name.lower() in _INSTRUCTIONS
     for heading, lines in sections(note.body):
-        if body := "\n".join(line for line in lines if not POINTER.match(line)).strip():
+        if body := "\n".join(line for line in lines if not is_pointer(line)).strip():
             title = heading.strip("# ")
             met[title] += 1
             fields = {
@@ -91,18 +94,5 @@ def _from_sections(source: Source, name: str, note: Note) -> Iterator[Piece]:
                 "project": source.project,
                 "provenance": _provenance(source),
             }
-            section = f"{name}#{title}#{met[title]}"
+            section = f"{source.name}#{title}#{met[title]}"
             yield Piece(source, section, digest(body.encode()), compose(fields, body))
-
-
-def sections(text: str) -> list[tuple[str, list[str]]]:
-    """Each first- or second-level heading, with the lines under it. The first may have none."""
-    found: list[tuple[str, list[str]]] = [("", [])]
-    fenced = False
-    for line in text.split("\n"):
-        fenced ^= line.lstrip().startswith(("```", "~~~"))
-        if not fenced and line.startswith(("# ", "## ")):
-            found.append((line, []))
-        else:
-            found[-1][1].append(line)
-    return found

@@ -19,8 +19,12 @@ class Source(NamedTuple):
     path: Path
     tool: str
     project: str | None = None
-    name: str = ""  # the same in every worktree, for a file in a repository
+    in_repository: str = ""  # PROJECT:PATH, which is the same in every worktree
     confidence: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.in_repository or str(self.path)
 
 
 def claude_projects(home: Home) -> Path:

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from reflect.errors import NotFound
 from reflect.home import Home
 from reflect.project import find_project
 from reflect.text import counted
+from reflect.workers.ingest import consolidation, orphans
 
 SECTION = "Curate"
 
@@ -24,37 +26,40 @@ def command(home: Home, dry_run: bool, yes: bool, delete: bool, format: str) -> 
     Claude Code keeps a memory folder for each worktree. This gathers those whose worktree is gone
     into .agents/MEMORY.md, shows the diff, and asks before it writes or deletes anything.
     """
-    from reflect.events.types.ingest import MemoriesConsolidated
-    from reflect.workers.ingest import consolidation, orphans
-
     if (project := find_project(Path.cwd())) is None:
         raise NotFound(f"{Path.cwd()} is not in a repository")
-    folders = orphans.orphaned_memories(home, project)
-    edits, left_out = consolidation.merge(project.checkout, folders) if folders else ([], 0)
-    diff = "\n".join(edit.diff(project.checkout) for edit in edits)
+    merged = consolidation.merge(project.checkout, orphans.orphaned_memories(home, project))
+    diff = "\n".join(edit.diff(project.checkout) for edit in merged.edits)
     show = say if format == "text" else tell
-    show("\n".join(f"From {folder}" for folder in folders) or "No worktree left a memory behind.")
-    if folders:
-        show(diff or "There is nothing new in them.")
-    if left_out:
-        room = f"did not fit in {consolidation.MOST_LINES} lines"
-        warn(f"{counted(left_out, 'item')} {room}; `reflect ingest` makes notes of them all")
-    if written := bool(edits) and not dry_run and (yes or _agrees("Write this?", "--yes")):
-        for edit in edits:
-            edit.apply()
-        merged = MemoriesConsolidated(file=str(edits[0].path), sources=list(map(str, folders)))
+    _preview(merged, diff, show)
+    written = bool(merged.edits) and not dry_run and (yes or _agrees("Write this?", "--yes"))
+    if written:
         with writable(home) as memory:
-            memory.append(merged, project=project.id)
-        show(f"Wrote {' and '.join(str(edit.path) for edit in edits)}.")
-    spent = bool(folders) and not (dry_run or left_out) and (written or not edits)
-    question = f"Delete the {counted(len(folders), 'memory folder')} above?"
-    if deleted := spent and (delete or (not yes and _agrees(question, "--delete"))):
-        for folder in folders:
-            if not consolidation.delete_merged(folder):
-                warn(f"{folder} stays, with the files in it that were not merged")
+            consolidation.write(memory, merged, project.id)
+        show(f"Wrote {' and '.join(str(edit.path) for edit in merged.edits)}.")
+    all_kept = (written or not merged.edits) and not merged.left_out
+    deleted = False
+    if merged.folders and all_kept and not dry_run:
+        question = f"Delete the {counted(len(merged.folders), 'memory folder')} above?"
+        deleted = delete or (not yes and _agrees(question, "--delete"))
+    for folder in merged.folders if deleted else ():
+        if not consolidation.delete_merged(folder):
+            warn(f"{folder} stays, with the files in it that were not merged")
     if format == "json":
-        done = {"written": written, "deleted": deleted, "left_out": left_out}
-        say_json({"folders": folders, "diff": diff} | done)
+        done = {"written": written, "deleted": deleted, "left_out": merged.left_out}
+        say_json({"folders": merged.folders, "diff": diff} | done)
+
+
+def _preview(merged: consolidation.Merge, diff: str, show: Callable[[str], None]) -> None:
+    if not merged.folders:
+        show("No worktree left a memory behind.")
+        return
+    for folder in merged.folders:
+        show(f"From {folder}")
+    show(diff or "There is nothing new in them.")
+    if merged.left_out:
+        room = f"did not fit in {consolidation.MOST_LINES} lines"
+        warn(f"{counted(merged.left_out, 'item')} {room}; `reflect ingest` makes notes of them all")
 
 
 def _agrees(question: str, flag: str) -> bool:

@@ -1,4 +1,3 @@
-from collections import Counter
 from pathlib import Path
 
 import click
@@ -7,6 +6,8 @@ from reflect.cli.opening import embed, readable, writable
 from reflect.cli.output import format_option, say, say_json, tell, warn
 from reflect.home import Home
 from reflect.project import find_project
+from reflect.workers.ingest import run, sources
+from reflect.workers.ingest.plan import ACTIONS, Action, Planner, Step
 
 SECTION = "Teach"
 
@@ -29,8 +30,6 @@ def command(
     reflect ingest --dry-run
     reflect ingest docs/solutions
     """
-    from reflect.workers.ingest import run, sources
-
     home: Home = context.obj
     project = find_project(Path.cwd())
     found = sources.named(home, paths, project) if paths else sources.discover(home, project)
@@ -38,26 +37,30 @@ def command(
         found = [source._replace(project=None) for source in found]
     if dry_run:
         with readable(home) as notes:
-            steps = list(run.Planner(home, notes).steps(found))
+            steps = list(Planner(home, notes).steps(found))
     else:
         with writable(home) as memory:
             steps = run.ingest(memory, found)
         embed(home)
-    tally: Counter[str] = Counter(step.action for step in steps)
-    counts = {action: tally[action] for action in run.ACTIONS}
     for step in steps:
         if step.action == "failed":
-            tell(f"Error: {step.path}: {step.reason}")
-        elif step.reason:
-            warn(f"{step.path}: {step.reason}; all its text is indexed anyway")
-        if format == "text" and step.action in ("added", "revised"):
-            say(f"{step.action:<8} {step.file}  from {step.path}")
+            tell(f"Error: {step.path}: {step.problem}")
+        elif step.problem:
+            warn(f"{step.path}: {step.problem}; all its text is indexed anyway")
+    counts = {action: sum(step.action == action for step in steps) for action in ACTIONS}
     if format == "json":
         rows = [{"action": s.action, "source": s.path, "file": s.file or None} for s in steps]
-        say_json({"dry_run": dry_run, **counts, "notes": rows})
+        say_json({"dry_run": dry_run, "notes": rows} | counts)
     elif steps:
-        totals = ", ".join(f"{count:,} {action}" for action, count in counts.items() if count)
-        say(f"Dry run, nothing written: {totals}." if dry_run else f"Ingested: {totals}.")
+        _show(steps, counts, "Dry run, nothing written" if dry_run else "Ingested")
     else:
         say("Found nothing to ingest.")
     context.exit(1 if counts["failed"] else 0)
+
+
+def _show(steps: list[Step], counts: dict[Action, int], outcome: str) -> None:
+    for step in steps:
+        if step.action not in ("unchanged", "failed"):
+            say(f"{step.action:<8} {step.file}  from {step.path}")
+    totals = ", ".join(f"{count:,} {action}" for action, count in counts.items() if count)
+    say(f"{outcome}: {totals}.")

@@ -1,28 +1,12 @@
 import os
 
-import pytest
-
-from reflect.harnesses.claude_projects import folder_name
 from reflect.notes import yaml_text
 from reflect.notes.note import read_note
+from tests.support.memories import claude_memory, fact, write
 from tests.support.user import files_under, git, make_repository
 
 SHOP = "example.com/acme/shop"
 TOKEN = "ghp_" + "f6" * 18
-
-
-def write(path, text, **options):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, **options)
-    return path
-
-
-def fact(kind, text):
-    return f"---\nname: {text}\ndescription: {text}, always\ntype: {kind}\n---\n{text}.\n"
-
-
-def claude_memory(user, folder):
-    return user.folder / ".claude" / "projects" / folder_name(folder) / "memory"
 
 
 def notes(user):
@@ -127,79 +111,34 @@ def test_erased_text_is_not_ingested_again(user, tmp_path):
     assert "bluewhale" not in str(files_under(user.home.documents))
 
 
-@pytest.fixture
-def orphans(user, repository, tmp_path):
-    make_repository(tmp_path / "work-admin")
-    git(repository, "worktree", "add", tmp_path / "work-alive")
-    texts = {
-        "work/.claude/worktrees/a": "# Memory\n\n## Build\n\n- Use pnpm, never npm\n- Run lint\n",
-        "work-b": f"## Build\n- run lint.\n- Never use yarn\n\n## Deploy\nIt needs {TOKEN}\n",
-        "work-alive": "- Still in use",
-        "work-admin/.claude/worktrees/c": "- Another project's",
-    }
-    for name, text in texts.items():
-        write(claude_memory(user, tmp_path / name) / "MEMORY.md", text)
-    write(claude_memory(user, tmp_path / "work-b") / "small.md", fact("feedback", "Go slowly"))
-    write(repository / ".agents/MEMORY.md", "# Shop\n\n## Build\n\n- Use pnpm\n- Use yarn\n")
-    return user.folder / ".claude" / "projects"
-
-
-def test_consolidate_merges_this_projects_orphans_and_the_fuller_version_wins(
-    user, repository, orphans
-):
-    result = user.run("consolidate", stdin="y\nn\n")
-    assert "+- Use pnpm, never npm" in result.stdout
-    assert (repository / ".agents/MEMORY.md").read_text() == (
-        "# Shop\n\n- Go slowly, always\n\n## Build\n\n- Use pnpm, never npm\n- Use yarn\n"
-        "- Run lint\n- Never use yarn\n\n## Deploy\n\nIt needs <REDACTED:github_token>\n"
-    )
-    includes = "@.agents/MEMORY.md\n@../.agents/MEMORY.md\n"
-    assert (repository / ".claude/CLAUDE.md").read_text() == includes
-    assert len(list(orphans.glob("*/memory"))) == 4
-    assert "nothing new" in user.run("consolidate", stdin="y\n").stdout
-    assert len(list(orphans.glob("*/memory"))) == 2
-
-
-@pytest.mark.parametrize(("flags", "answer"), [((), "n\n"), ((), ""), (("--dry-run",), "y\n")])
-def test_consolidate_changes_nothing_without_a_yes(user, tmp_path, orphans, flags, answer):
-    before = files_under(tmp_path)
-    assert "+- Run lint" in user.run("consolidate", "--delete", *flags, stdin=answer).stdout
-    assert files_under(tmp_path) == before
-
-
-def test_consolidate_stops_at_200_lines_and_then_deletes_nothing(user, repository, orphans):
-    folder = claude_memory(user, repository / "gone")
-    write(folder / "MEMORY.md", "".join(f"- Fact {number}\n" for number in range(300)))
-    assert "did not fit" in user.run("consolidate", "--yes", "--delete").stderr
-    assert (repository / ".agents/MEMORY.md").read_text().count("\n") == 200
-    assert folder.exists()
-
-
-def test_consolidate_keeps_items_that_only_look_like_repeats(user, repository):
-    items = ["Write it in C++", "Write it in C#", "Keep node >= 18", "Keep node <= 18",
-             "Push with --force", "Push with --force-with-lease", "Pin Python 3", "Pin Python 3.12",
-             "Run it offline", "You can't run it offline"]  # fmt: skip
-    listed = "".join(f"- {item}\n" for item in items)
-    write(claude_memory(user, repository / "gone") / "MEMORY.md", listed)
-    user.run("consolidate", "--yes")
-    assert (repository / ".agents/MEMORY.md").read_text().endswith(listed)
-
-
-def test_consolidate_deletes_nothing_that_it_did_not_merge(user, repository, tmp_path):
-    folder, linked = (claude_memory(user, repository / name) for name in ("gone", "linked"))
-    write(folder / "db.md", "---\ndescription: Test on a real database\n---\nMocks hid a bug.")
-    unread = [write(folder / name, "Precious") for name in ("topics/db.md", "notes.txt")]
-    elsewhere = write(tmp_path / "synced/MEMORY.md", "- Shared")
-    linked.parent.mkdir(parents=True)
-    linked.symlink_to(elsewhere.parent)
-    assert f"{folder} stays" in user.run("consolidate", "--yes", "--delete").stderr
-    merged = (repository / ".agents/MEMORY.md").read_text()
-    assert "- Test on a real database\n  Mocks hid a bug.\n" in merged
-    assert all(path.exists() for path in (*unread, elsewhere))
-    assert not (folder / "db.md").exists() and not linked.exists()
-
-
 def test_a_memorys_type_is_read_in_any_letter_case(user, tmp_path):
     ingest(user, write(tmp_path / "slow.md", "---\nType: Feedback\n---\nGo slowly."))
     (note,) = user.home.documents.glob("*.md")
     assert "confidence: high" in note.read_text()
+
+
+def test_a_section_that_leaves_its_file_is_retired_until_it_turns_up_again(user):
+    codex, copilot = (user.folder / tool / "AGENTS.md" for tool in (".codex", ".copilot"))
+    build, tabs = "## C# build\nUse make.\n", "## Style\nTabs.\n"
+
+    def retired_after(first, second=""):
+        write(codex, first)
+        write(copilot, second)
+        user.run("ingest")
+        assert len(list(user.home.documents.glob("*.md"))) == 2
+        return [title for title, note in notes(user).items() if note.retired]
+
+    assert retired_after(build + tabs) == []
+    assert retired_after(tabs) == ["C# build"]
+    assert retired_after(build + tabs) == []
+    assert retired_after(build, tabs) == []
+    assert retired_after("", tabs) == ["C# build"]
+    assert retired_after("", tabs + build) == []
+
+
+def test_a_file_that_changed_after_the_old_tool_ingested_it_revises_that_note(user, tmp_path):
+    note = user.write_note("cache-9e1b44", "Use memcached.", title="Cache")
+    source = write(tmp_path / "cache.md", "# Cache\nUse redis.")
+    entry = f"- file: {source}\n  ingested_at: 2026-06-10T18:20:00Z\n  learning_id: {note.stem}\n"
+    write(user.home.kb / ".memory-ingest-log.yaml", entry)
+    assert ingest(user, source) == (0, 1, 0, 0) and "Use redis." in note.read_text()
