@@ -8,7 +8,6 @@ from reflect import clock
 from reflect.events.types.feedback import FeedbackGiven
 from reflect.events.types.model_calls import ModelAnswered, ModelCalled, Usage
 from reflect.events.types.recalls import SearchRan
-from reflect.projections.journal import Lines
 from reflect.projections.metrics import Metrics
 from reflect.workers.memory import open_memory
 from tests.support.legacy import LEGACY, install_legacy_home
@@ -69,10 +68,9 @@ def test_the_metrics_file_is_appended_to_and_rotated(user, monkeypatch):
     path = user.home.kb / "metrics.jsonl"
     monkeypatch.setattr(Metrics, "most_bytes", 1000)
     search(1)
-    with monkeypatch.context() as patch:
-        patch.delattr(Lines, "__call__")  # rendering the whole file would now fail
-        search(2)
-    assert len(lines(path)) == 3
+    inode = path.stat().st_ino
+    search(2)
+    assert (len(lines(path)), path.stat().st_ino) == (3, inode)
     search(3)
     (rotated,) = user.home.kb.glob("metrics-????????T??????Z.jsonl.bak")
     assert (len(lines(rotated)), len(lines(path))) == (4, 2)

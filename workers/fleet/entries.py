@@ -10,7 +10,7 @@ from reflect.files import digest, read_if_present
 from reflect.notes import layout
 from reflect.notes.frontmatter import compose
 from reflect.notes.note import Note, as_text
-from reflect.redaction import Redact, redact_data
+from reflect.redaction import Redact, redact_value
 from reflect.secrets import mask
 from reflect.text import decode, well_formed
 
@@ -19,6 +19,7 @@ KINDS = {
     "discoveries": "fleet-discovery",
     "corrections": "fleet-correction",
 }
+_MOST_OCCURRENCES = 10**12  # a note must have room for its count to grow
 _DOMAINS = {"personal": "personal", "research": "research", "infra": "ops", "ops": "ops",
             "security": "security", "writing": "writing"}  # fmt: skip
 
@@ -60,7 +61,7 @@ class Entry(NamedTuple):
             "occurrences": occurrences,
             "supersedes": self.fields.text("supersedes"),
         }
-        return compose(redact_data(fields, self.conceal), self.conceal(self.body))
+        return compose(redact_value(fields, self.conceal), self.conceal(self.body))
 
 
 class Passed(NamedTuple):
@@ -73,6 +74,8 @@ class Passed(NamedTuple):
 
 
 class Fields(dict[str, Any]):
+    """An entry as its file has it. Unlike a note's, the values keep their line breaks."""
+
     def first(self, *keys: str) -> str:
         texts = (well_formed(as_text(self.get(key) or "")) for key in keys)
         return next(filter(None, (re.sub(r"\r\n?", "\n", text).strip() for text in texts)), "")
@@ -85,32 +88,35 @@ Parts = tuple[str, str, str]  # title, body and key insight; the last two may be
 
 
 def read_entries(root: Path, kinds: Collection[str]) -> Iterator[Entry | Passed]:
-    for name, (kind, parts_of) in _FILES.items():
-        if kind not in kinds:
-            continue
-        path = root / name
-        try:
-            text = decode(read_if_present(path) or b"")
-        except OSError as error:
-            yield Passed(name, None, f"cannot be read: {error.strerror}", failed=True)
-            continue
-        for line, found in _headed(text) if name.endswith(".md") else _json_lines(text):
-            if isinstance(found, str):
-                yield Passed(name, line, found)
-            elif kind == "discoveries" and _as_note(found).flag("retracted"):
-                yield Passed(name, line, "retracted")
-            else:
-                title, body, insight = parts_of(found)
-                entry = Entry(title, body or title, insight or title, _as_note(found), kind, path)
-                too_long = len(entry.as_note(1)) > layout.MOST_BYTES - 100
-                yield Passed(name, line, "over the limit of 1 MiB", True) if too_long else entry
+    for name, (kind, _) in _FILES.items():
+        if kind in kinds:
+            yield from _entries_in(root / name)
 
 
-def _as_note(fields: Fields) -> Note:
-    return Note("", fields, "", "", None)
+def _entries_in(path: Path) -> Iterator[Entry | Passed]:
+    kind, parts_of = _FILES[path.name]
+    try:
+        text = decode(read_if_present(path) or b"")
+    except OSError as error:
+        yield Passed(path.name, None, f"cannot be read: {error.strerror}", failed=True)
+        return
+    for line, found in _headed(text) if path.suffix == ".md" else _json_lines(text):
+        if isinstance(found, str):
+            yield Passed(path.name, line, found)
+            continue
+        title, body, insight = parts_of(found)
+        fields = Note("", found, "", "", None)
+        entry = Entry(title, body or title, insight or title, fields, kind, path)
+        if kind == "discoveries" and fields.flag("retracted"):
+            yield Passed(path.name, line, "retracted")
+        elif len(entry.as_note(_MOST_OCCURRENCES)) > layout.MOST_BYTES:
+            yield Passed(path.name, line, "over the limit of 1 MiB", failed=True)
+        else:
+            yield entry
 
 
 def _json_lines(text: str) -> Iterator[tuple[int, Fields | str]]:
+    """Each line's number, with its fields or what is wrong with it."""
     for number, line in enumerate(text.split("\n"), 1):
         if not (line := line.strip("\ufeff \t\x1a\0")):
             continue
@@ -130,7 +136,7 @@ def _json_lines(text: str) -> Iterator[tuple[int, Fields | str]]:
             yield number, "not a JSON object"
 
 
-def _headed(text: str) -> Iterator[tuple[int, Fields | str]]:
+def _headed(text: str) -> Iterator[tuple[int, Fields]]:
     lines = text.split("\n")
     starts = [number for number, line in enumerate(lines) if line.startswith("#")]
     if opening := "\n".join(lines[: starts[0]] if starts else lines).strip():

@@ -24,6 +24,13 @@ class Counts(NamedTuple):
     deduped: int
 
 
+class Status(NamedTuple):
+    documents: int
+    occurrences: int
+    candidates: int
+    waiting: dict[str, int]  # the occurrences of each candidate that is still in quarantine
+
+
 def foresee(home: Home, entries: Sequence[Entry]) -> Counts:
     """What `ingest` would count, without opening anything for writing."""
     folders = [home.kb / folder for folder in FOLDERS.values()]
@@ -41,12 +48,13 @@ def ingest(memory: Memory, entries: Sequence[Entry]) -> Counts:
     imported = 0
     with memory.editing():
         ledger = tallies(memory.state)
-        for hash, count in times.items():
+        for done, (hash, count) in enumerate(times.items(), 1):
             entry, tally = firsts[hash], ledger.get(hash)
             names = [tally.doc_id if tally else "", entry.doc_id]
             known = memory.notes.where("stem IN (?, ?) AND place NOT IN ('removed', 'team')", names)
             imported += not known
             events += _events(memory, entry, count, tally, known[0] if known else None)
+            memory.progress("Importing", done, len(times))
         memory.append(*events)
     return Counts(imported, len(entries) - imported)
 
@@ -68,6 +76,15 @@ def _events(
     if before < CANDIDATE_FROM <= before + times:
         values = {"hash": entry.hash, "doc_id": doc_id, "count": CANDIDATE_FROM}
         yield MetricRecorded(op="fleet_promotion_candidate", values=values)
+
+
+def status(memory: Memory) -> Status:
+    memory.refresh()
+    entries = tallies(memory.state).values()
+    candidates = [entry for entry in entries if entry.times >= CANDIDATE_FROM]
+    quarantined = {note.stem for note in memory.notes.where("retired = 'quarantined'")}
+    waiting = {entry.doc_id: entry.times for entry in candidates if entry.doc_id in quarantined}
+    return Status(len(entries), sum(entry.times for entry in entries), len(candidates), waiting)
 
 
 def promote(memory: Memory, name: str) -> StoredNote:

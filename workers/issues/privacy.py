@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from ipaddress import ip_address
 from typing import NamedTuple
 
+from reflect.redaction import Redact
 from reflect.secrets import mask
 from reflect.text import head_and_tail, printable
 
@@ -43,12 +44,24 @@ class Suspicion(NamedTuple):
     snippet: str
 
 
-def sanitise(text: str, replacements: Mapping[str, str], limit: int = 0) -> str:
+class Sanitiser(NamedTuple):
+    """`sanitise`, with one run's replacements and one memory's erasures."""
+
+    replacements: Mapping[str, str]
+    conceal: Redact = mask
+
+    def __call__(self, text: str, limit: int = 0) -> str:
+        return sanitise(text, self.replacements, limit, self.conceal)
+
+
+def sanitise(
+    text: str, replacements: Mapping[str, str], limit: int = 0, conceal: Redact = mask
+) -> str:
     """`replacements` are literal. With `limit`, the cut comes last, so it halves no address."""
     if replacements:
         keys = "|".join(map(re.escape, sorted(replacements, key=len, reverse=True)))
         text = re.sub(keys, lambda found: replacements[found[0]], text)
-    text = mask(printable(mask(text, 4 * limit)))  # a control character may have split a token
+    text = conceal(printable(mask(text, 4 * limit)))  # a control character may have split a token
     text = re.sub(_EMAIL, "<REDACTED:email>", text)
     for candidates in (_IPV6, _IPV4):
         text = re.sub(candidates, _without_address, text)

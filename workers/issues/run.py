@@ -4,24 +4,16 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from reflect.errors import ReflectError, Unavailable
 from reflect.files import locked
 from reflect.notes.layout import ascii_slug
-from reflect.projections import issues
 from reflect.workers.github import GitHub
 from reflect.workers.issues import filing, timelines
-from reflect.workers.issues.findings import (
-    MOST_PROMPT,
-    Duplicate,
-    Finding,
-    analyse,
-    identity,
-    overlaps,
-    unprefixed,
-)
-from reflect.workers.issues.privacy import audit
+from reflect.workers.issues.duplicates import Duplicate, KnownTitles, unprefixed
+from reflect.workers.issues.findings import MOST_PROMPT, Finding, analyse
+from reflect.workers.issues.privacy import Sanitiser, audit
 from reflect.workers.memory import Memory
 from reflect.workers.model.request import ModelError, NoWriter, OverBudget
 
@@ -38,6 +30,22 @@ class Options(NamedTuple):
     prefix: str
 
 
+class Filed(NamedTuple):
+    title: str
+    fingerprint: str
+    gh_issue_number: int | None
+    gh_url: str | None
+
+
+class Flagged(NamedTuple):
+    """What the audit found in a finding's title or body."""
+
+    kind: str
+    line: int
+    snippet: str
+    candidate: str  # the finding's title
+
+
 @dataclass
 class Report:
     dry_run: bool
@@ -45,10 +53,10 @@ class Report:
     transcripts_distilled: int = 0
     candidates: int = 0
     analyze_reason: str = ""
-    filed: list[dict[str, Any]] = field(default_factory=list)
-    skipped: list[dict[str, Any]] = field(default_factory=list)
+    filed: list[Filed] = field(default_factory=list)
+    skipped: list[Duplicate] = field(default_factory=list)
     previews: list[str] = field(default_factory=list)
-    audit: list[dict[str, Any]] = field(default_factory=list)
+    audit: list[Flagged] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     failed: bool = False
 
@@ -61,6 +69,7 @@ class Run:
     def __init__(self, memory: Memory, options: Options, cwd: Path) -> None:
         self.memory, self.options = memory, options
         self.github = GitHub(memory.home, options.repo, cwd)
+        self.sanitise = Sanitiser(options.replacements, memory.concealer())
         self.report = Report(options.dry_run)
 
     def carry_out(self) -> Report:
@@ -85,15 +94,16 @@ class Run:
             report.analyze_reason = "no-timelines"
             return []
         try:
-            found = analyse(self.memory, texts, options.model, options.replacements)
+            findings = analyse(self.memory, texts, options.model, self.sanitise)
         except (ModelError, OverBudget) as error:
             report.analyze_reason = _reason(error)
             report.fail(f"The analysis failed: {error}")
             return []
-        findings = [f.model_copy(update={"title": self._bare(f.title)}) for f in found]
+        for finding in findings:
+            finding.title = unprefixed(finding.title, options.prefix)
         report.analyze_reason, report.candidates = "ok", len(findings)
         report.audit = [
-            suspicion._asdict() | {"candidate": finding.title}
+            Flagged(*suspicion, finding.title)
             for finding in findings
             for text in (finding.title, finding.body)
             for suspicion in audit(text)
@@ -108,7 +118,7 @@ class Run:
         for source in fitting:
             path, budget = Path(source.transcript_path), MOST_PROMPT // len(fitting)
             try:
-                texts.append(timelines.distil(path, self.options.replacements, budget))
+                texts.append(timelines.distil(self.memory.home, path, self.sanitise, budget))
             except (ReflectError, OSError) as error:
                 self.report.notes.append(f"Passed over: {error}")
         texts = list(filter(None, texts))
@@ -116,32 +126,20 @@ class Run:
         return texts
 
     def _without_duplicates(self, findings: list[Finding]) -> list[Finding]:
-        ledger = issues.filed(self.memory.state)
-        ledger += [intent.model_dump() for intent in issues.open_filings(self.memory.state)]
-        filed = {str(record.get("fingerprint")) for record in ledger}
-        filed |= {identity(self._bare(str(record.get("title")))) for record in ledger}
-        on_github = self._titles_on_github()
-        new: dict[str, Finding] = {}
-        met = set()
+        known, new = KnownTitles(self.memory, self._titles_on_github(), self.options.prefix), []
         for finding in findings:
-            title, name = finding.title, identity(finding.title)
-            if name in met or name in filed:
-                reason = "dup-in-batch" if name in met else "dup-in-ledger"
-                self.report.skipped.append(Duplicate(title, reason, ascii_slug(title))._asdict())
-            elif duplicate := _among(on_github, title):
-                self.report.skipped.append(duplicate._asdict())
+            if duplicate := known.meet(finding.title):
+                self.report.skipped.append(duplicate)
             else:
-                new[name] = finding
-            met.add(name)
-        return list(new.values())
+                new.append(finding)
+        return new
 
-    def _titles_on_github(self) -> dict[str, str]:
-        """Each title, and the same without our prefix."""
+    def _titles_on_github(self) -> list[str]:
         try:
-            return {issue.title: self._bare(issue.title) for issue in self.github.issues()}
+            return [issue.title for issue in self.github.issues()]
         except ReflectError as error:
             self.report.notes.append(f"Duplicates on GitHub were not looked for: {error}")
-            return {}
+            return []
 
     def _file(self, findings: list[Finding]) -> None:
         known = self._labels_on_github()
@@ -158,8 +156,7 @@ class Run:
                 if isinstance(error, Unavailable):
                     return
             else:
-                where = {"gh_issue_number": filed.number, "gh_url": filed.url}
-                self.report.filed.append({"title": title, "fingerprint": fingerprint} | where)
+                self.report.filed.append(Filed(title, fingerprint, filed.number, filed.url))
 
     def _labels_on_github(self) -> dict[str, str]:
         """By lower-case name. A label that is missing would make `gh` refuse the whole issue."""
@@ -180,19 +177,6 @@ class Run:
     def _preview(self, finding: Finding) -> str:
         labels = ", ".join(self._labels(finding))
         return f"### {self.options.prefix}{finding.title} [{labels}]\n{finding.body}"
-
-    def _bare(self, title: str) -> str:
-        return unprefixed(title, self.options.prefix)
-
-
-def _among(on_github: dict[str, str], title: str) -> Duplicate | None:
-    name = identity(title)
-    same = (shown for shown, bare in on_github.items() if identity(bare) == name)
-    if existing := next(same, None):
-        return Duplicate(title, "dup-on-github", existing)
-    close = (shown for shown, bare in on_github.items() if overlaps(title, bare))
-    existing = next(close, None)
-    return Duplicate(title, "dup-on-github-overlap", existing) if existing else None
 
 
 def _reason(error: ModelError | OverBudget) -> str:

@@ -1,18 +1,18 @@
 """Which transcripts to read, and each one boiled down without a model."""
 
 from collections import deque
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from reflect.harnesses.neutral import text_at
-from reflect.harnesses.transcripts import read_turns
+from reflect.errors import BadInput
+from reflect.harnesses.transcripts import extent_of, turns_while_on
+from reflect.home import Home
 from reflect.project import find_project
 from reflect.projections import queue
 from reflect.projections.file_marks import has_news
 from reflect.switch import is_off
 from reflect.text import one_line
-from reflect.workers.issues.privacy import sanitise
+from reflect.workers.issues.privacy import Sanitiser
 from reflect.workers.memory import Memory
 from reflect.workers.upgrade import due
 from reflect.workers.upgrade.queue import entries_in
@@ -36,28 +36,32 @@ class Source(NamedTuple):
 
 def sources(memory: Memory, limit: int) -> list[Source]:
     """The last `limit` transcripts that still exist, drained or not; all if it is negative."""
-    entries = sorted(
-        queue.newest(memory.state), key=lambda entry: (entry.position, entry.queued_at)
-    )
+    # A transcript that only 0.3 has drained was never queued here.
+    entries = [entry for entry in queue.newest(memory.state) if entry.queued_at]
+    entries.sort(key=lambda entry: (entry.position, entry.queued_at))
     found = [Source(e.session or "", e.trigger, e.transcript, e.cwd) for e in entries]
     if has_news(memory.log, old_queue := memory.home.state / due.QUEUE):
         found += [
-            Source(text_at(record, "session_id"), queued.trigger, queued.transcript, queued.cwd)
-            for queued, record in entries_in(old_queue)
+            Source(session, queued.trigger, queued.transcript, queued.cwd)
+            for _, session, queued in entries_in(old_queue)
         ]
     latest: dict[str, Source] = {}
     for source in reversed(found):
-        if len(latest) != limit and _may_be_read(memory, source):
+        if len(latest) != limit and _may_be_read(memory.home, source):
             latest.setdefault(source.transcript_path, source)
     return list(reversed(latest.values()))
 
 
-def _may_be_read(memory: Memory, source: Source) -> bool:
-    project = find_project(source.cwd) if source.cwd else None
-    return Path(source.transcript_path).is_file() and not (project and is_off(memory.home, project))
+def _may_be_read(home: Home, source: Source) -> bool:
+    try:
+        project = find_project(source.cwd) if source.cwd.startswith("/") else None
+        gone = extent_of(Path(source.transcript_path)) is None
+    except (BadInput, OSError):
+        return False  # such as a `.reflect.toml` that may say to keep out, but cannot be read
+    return not gone and not (project and is_off(home, project))
 
 
-def distil(path: Path, replacements: Mapping[str, str], budget: int) -> str:
+def distil(home: Home, path: Path, sanitise: Sanitiser, budget: int) -> str:
     """A sanitised timeline of at most `budget` characters.
 
     When it does not fit, the agent's turns go first, oldest first, and then the rest.
@@ -65,11 +69,11 @@ def distil(path: Path, replacements: Mapping[str, str], budget: int) -> str:
     telling: deque[tuple[int, str]] = deque()
     routine: deque[tuple[int, str]] = deque()
     size = 0
-    for number, turn in enumerate(read_turns(path)):
+    for number, turn in enumerate(turns_while_on(home, path)):
         if turn.role not in _KEPT or not turn.text.strip():
             continue
         label, most = _KEPT[turn.role]
-        line = f"{label}: {one_line(sanitise(turn.text, replacements, min(most, budget // 2)))}"
+        line = f"{label}: {one_line(sanitise(turn.text, min(most, budget // 2)))}"
         (routine if turn.role in ("assistant", "tool_call") else telling).append((number, line))
         size += len(line) + 1
         while size > budget:

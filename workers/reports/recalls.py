@@ -49,21 +49,30 @@ class Window:
             "recall_events": recalls,
             "recall_with_hits": self.with_hits,
             "hit_rate": self.with_hits / recalls if recalls else 0.0,
-            "p50_latency_ms": percentile(latencies, 0.5),
-            "p95_latency_ms": percentile(latencies, 0.95),
+            "p50_latency_ms": _percentile(latencies, 0.5),
+            "p95_latency_ms": _percentile(latencies, 0.95),
             "top_tags": self.tags.most_common(_MOST),
             "fleet_shadow_events": self.ops["fleet_shadow_recall"],
             "fleet_shadow_avg_hits": means["hits"],
             "fleet_shadow_avg_latency_ms": means["latency_ms"],
-            "fleet_shadow_p95_latency_ms": percentile(sorted(self.shadow["latency_ms"]), 0.95),
+            "fleet_shadow_p95_latency_ms": _percentile(sorted(self.shadow["latency_ms"]), 0.95),
             "fleet_shadow_avg_tokens": means["tokens_est"],
         }
 
 
 class Summary(NamedTuple):
-    recent: dict[str, Any]
-    all_time: dict[str, Any]
-    gaps: list[dict[str, Any]]  # asked more than once, and not answered since
+    recent: Window
+    all_time: Window
+    gaps: list[tuple[str, int]]  # queries asked more than once, and not answered since
+
+
+class Followups(NamedTuple):
+    """How many searches had to be followed by another."""
+
+    searches: int
+    followups: int
+    rate: float
+    window_seconds: float
 
 
 def summarise(records: Iterable[Record], since: datetime, days: int) -> Summary:
@@ -71,7 +80,7 @@ def summarise(records: Iterable[Record], since: datetime, days: int) -> Summary:
     misses: Counter[str] = Counter()
     for record in records:
         all_time.add(record)
-        if is_since(record, since):
+        if _is_since(record, since):
             recent.add(record)
         if record.get("op") in ("search", "recall") and not record.get("error"):
             query = one_line(str(record.get("query") or "")).lower()
@@ -79,29 +88,27 @@ def summarise(records: Iterable[Record], since: datetime, days: int) -> Summary:
                 misses[query] += 1
             else:
                 misses.pop(query, None)
-    gaps = [{"query": mask(q), "count": n} for q, n in misses.most_common(_MOST) if n > 1]
-    return Summary(recent.figures(), all_time.figures(), gaps)
+    gaps = [(mask(query), times) for query, times in misses.most_common(_MOST) if times > 1]
+    return Summary(recent, all_time, gaps)
 
 
-def followups(records: Iterable[Record], since: datetime) -> dict[str, Any]:
-    """How many searches had to be followed by another."""
+def followups(records: Iterable[Record], since: datetime) -> Followups:
     searches, again, window = 0, 0, FOLLOWUP_SECONDS
     for record in records:
-        if (record.get("op") == "recall_search" or "followup" in record) and is_since(
-            record, since
-        ):
+        # 0.3 wrote a line of its own for this; ours is the search's line.
+        judged = record.get("op") == "recall_search" or "followup" in record
+        if judged and _is_since(record, since):
             searches, again = searches + 1, again + bool(record.get("followup"))
             window = number(record, "window_seconds") or window
-    rate = again / searches if searches else 0.0
-    return {"searches": searches, "followups": again, "rate": rate, "window_seconds": window}
+    return Followups(searches, again, again / searches if searches else 0.0, window)
 
 
-def is_since(record: Record, since: datetime) -> bool:
+def _is_since(record: Record, since: datetime) -> bool:
     moment = parse_time(record.get("ts"))
     return moment is not None and moment >= since
 
 
-def percentile(ordered: Sequence[float], share: float) -> float | None:
+def _percentile(ordered: Sequence[float], share: float) -> float | None:
     """Linear interpolation between the two nearest values."""
     if not ordered:
         return None

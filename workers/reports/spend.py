@@ -1,15 +1,18 @@
 """What model calls cost, by day, model or any other column."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from reflect.clock import parse_time
 from reflect.events.types.model_calls import Usage
+from reflect.projections import journal
 from reflect.projections.journal import Record, number
+from reflect.projections.ledger_files import COSTS
 from reflect.workers.model.prices import cost_of
+from reflect.workers.upgrade.due import OLD_COSTS
 
 GROUPINGS = ("day", "transcript", "model", "outcome", "writer", "purpose")
 _COUNTS = ("input", "output", "cache_read", "cache_creation")
@@ -37,6 +40,12 @@ class Spend:
         self.io += usage.input + usage.output
         self.cost = round(self.cost + cost, 8)
         self.max_run_tokens = max(self.max_run_tokens, tokens)
+
+
+def records_in(state: Path) -> Iterator[Record]:
+    """The spend of a state folder that is only to be read."""
+    for name in (COSTS, OLD_COSTS):
+        yield from journal.in_file(state / name)
 
 
 def spend_by(records: Iterable[Record], by: str, since: datetime) -> tuple[dict[str, Spend], Spend]:

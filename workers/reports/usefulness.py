@@ -8,6 +8,7 @@ from reflect.secrets import mask
 from reflect.workers.memory import Memory
 
 _MOST = 5
+_COUNTED = ("injected", "helpful", "wrong", "repeated")
 
 
 class Usefulness(NamedTuple):
@@ -34,7 +35,7 @@ def most_and_least_useful(memory: Memory) -> tuple[list[Usefulness], list[Useful
     for event in memory.log.read("correction.repeated", kb=memory.kb):
         tallies[event.data.get("key")]["repeated"] += bool(event.data.get("injected"))
     notes = [
-        Usefulness(note.id, mask(note.title), *(tally[name] for name in Usefulness._fields[2:]))
+        Usefulness(note.id, mask(note.title), *(tally[name] for name in _COUNTED))
         for note in memory.notes.live(memory.clock())
         if (tally := tallies[note.key]).total()
     ]

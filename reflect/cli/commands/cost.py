@@ -1,9 +1,5 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
-from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,10 +8,13 @@ from reflect.cli.opening import writable
 from reflect.cli.output import WANTS_JSON, format_option, say, say_json, say_table
 from reflect.errors import BadInput
 from reflect.home import Home
+from reflect.projections import costs, journal, metrics
+from reflect.projections.ledger_files import METRICS
 from reflect.settings.ledgers import METRICS_PATH
-
-if TYPE_CHECKING:
-    from reflect.workers.reports.spend import Spend
+from reflect.text import counted
+from reflect.workers.reports import quota as quotas
+from reflect.workers.reports.recalls import followups
+from reflect.workers.reports.spend import GROUPINGS, Spend, records_in, spend_by
 
 SECTION = "Observe"
 
@@ -24,7 +23,7 @@ SECTION = "Observe"
 @click.option("--since", default="30d", show_default=True, help="An age (12h, 7d, 2w) or a date.")
 @click.option(
     "--by",
-    type=click.Choice(["day", "transcript", "model", "outcome", "writer", "purpose"]),
+    type=click.Choice(GROUPINGS),
     default="day",
     show_default=True,
     help="How to group the runs.",
@@ -56,8 +55,6 @@ def command(
     format: str,
 ) -> None:
     """Show what model calls have cost. It makes no call itself."""
-    from reflect.workers.reports.spend import spend_by
-
     home: Home = context.obj
     as_json = context.meta[WANTS_JSON] = as_json or format == "json"
     state = home.path(state_dir) if state_dir else home.state
@@ -70,8 +67,7 @@ def command(
     elif followup:
         _followup(home, home.settings.unless(metrics_path, METRICS_PATH), start, as_json)
     else:
-        with _cost_records(home, state) as records:
-            groups, total = spend_by(records, by, start)
+        groups, total = _spend(home, state, by, start)
         if as_json:
             say_json({name: vars(spend) for name, spend in groups.items()}, indent=2)
         elif groups:
@@ -80,19 +76,14 @@ def command(
             say(f"No model calls since {start:%Y-%m-%d %H:%M} UTC.")
 
 
-@contextmanager
-def _cost_records(home: Home, state: Path) -> Iterator[Iterator[dict[str, Any]]]:
-    from reflect.projections import costs, journal
-    from reflect.workers.upgrade.due import COSTS, OLD_COSTS
-
-    if state == home.state:
-        with writable(home) as memory:
-            yield costs.records(memory.state)
-    else:
-        yield chain(journal.in_file(state / COSTS), journal.in_file(state / OLD_COSTS))
+def _spend(home: Home, state: Path, by: str, start: datetime) -> tuple[dict[str, Spend], Spend]:
+    if state != home.state:
+        return spend_by(records_in(state), by, start)
+    with writable(home) as memory:
+        return spend_by(costs.records(memory.state), by, start)
 
 
-def _show(by: str, groups: dict[str, "Spend"], total: "Spend", top: int, outlier: int) -> None:
+def _show(by: str, groups: dict[str, Spend], total: Spend, top: int, outlier: int) -> None:
     outliers = {name: s.max_run_tokens for name, s in groups.items() if s.max_run_tokens > outlier}
     shown = list(groups.items())[: top or None]
     rows = [(*_row(name, spend), "outlier" * (name in outliers)) for name, spend in shown]
@@ -105,7 +96,7 @@ def _show(by: str, groups: dict[str, "Spend"], total: "Spend", top: int, outlier
         say(f"Outlier: {name} has one run of {_short(tokens)} tokens.")
 
 
-def _row(name: str, spend: "Spend") -> tuple[object, ...]:
+def _row(name: str, spend: Spend) -> tuple[object, ...]:
     counts = (spend.tokens, spend.cache_read, spend.cache_creation, spend.io)
     dollars = f"{spend.cost:.4f}" if 0 < spend.cost < 0.01 else f"{spend.cost:.2f}"
     return name, spend.runs, *map(_short, counts), dollars
@@ -118,29 +109,25 @@ def _short(count: int) -> str:
 
 
 def _followup(home: Home, named: str, start: datetime, as_json: bool) -> None:
-    from reflect.projections import journal, metrics
-    from reflect.workers.reports.recalls import followups
-
-    if named and (path := home.path(named)) != home.kb / "metrics.jsonl":
+    if named and (path := home.path(named)) != home.kb / METRICS:
         report = followups(journal.in_file(path), start)
     else:
         with writable(home) as memory:
             report = followups(metrics.records(memory.notes.db), start)
     if as_json:
-        say_json(report, indent=2)
+        say_json(report._asdict(), indent=2)
     else:
-        say("Follow-up rate: {rate:.0%} ({followups:,} of {searches:,} searches)".format(**report))
-        say(f"A follow-up comes within {report['window_seconds']:g} s and finds other notes.")
+        share = f"{report.followups:,} of {counted(report.searches, 'search', 'searches')}"
+        say(f"Follow-up rate: {report.rate:.0%} ({share})")
+        say(f"A follow-up comes within {report.window_seconds:g} s and finds other notes.")
 
 
 def _quota(home: Home, state: Path, as_json: bool) -> None:
-    from reflect.workers.reports import quota
-
     if state == home.state:
         with writable(home) as memory:
-            report = quota.report(memory)
+            report = quotas.report(memory)
     else:
-        report = quota.report_on(home, state)
+        report = quotas.report_on(home, state)
     if as_json:
         say_json(report, indent=2)
         return

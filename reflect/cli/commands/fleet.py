@@ -5,7 +5,7 @@ import click
 from reflect.cli.opening import described, embed, split, writable
 from reflect.cli.output import format_option, say, say_json, say_table, tell
 from reflect.home import Home
-from reflect.projections.fleet import FILE, tallies
+from reflect.projections.ledger_files import FLEET
 from reflect.workers.fleet import importing
 from reflect.workers.fleet.entries import KINDS, Entry, Passed, read_entries
 from reflect.workers.notes.indexing import reindex
@@ -52,7 +52,8 @@ def ingest(
     else:
         say_table(("", ""), totals.items(), "Dry run: nothing was written" if dry_run else "")
     for file, line, reason, failed in passed:
-        tell(f"{'Error' if failed else 'Skipped'}: {file}{f':{line}' if line else ''}: {reason}")
+        where = f"{file}:{line}" if line else file
+        tell(f"{'Error' if failed else 'Skipped'}: {where}: {reason}")
     context.exit(1 if errors else 0)
 
 
@@ -72,16 +73,12 @@ def _import(home: Home, entries: list[Entry], no_reindex: bool) -> importing.Cou
 def status(home: Home, format: str) -> None:
     """Count what was imported, and list the notes that keep coming back."""
     with writable(home) as memory:
-        memory.refresh()
-        entries = list(tallies(memory.state).values())
-        quarantined = {note.stem for note in memory.notes.where("retired = 'quarantined'")}
-    candidates = [entry for entry in entries if entry.times >= importing.CANDIDATE_FROM]
-    waiting = {entry.doc_id: entry.times for entry in candidates if entry.doc_id in quarantined}
+        documents, occurrences, candidates, waiting = importing.status(memory)
     totals = {
-        "documents": len(entries),
-        "occurrences": sum(entry.times for entry in entries),
-        "promotion_candidates": len(candidates),
-        "ledger": home.state / FILE,
+        "documents": documents,
+        "occurrences": occurrences,
+        "promotion_candidates": candidates,
+        "ledger": home.state / FLEET,
     }
     if format == "json":
         say_json(totals | {"waiting": [{"id": id, "occurrences": n} for id, n in waiting.items()]})

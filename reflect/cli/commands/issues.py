@@ -1,16 +1,15 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from reflect.cli.opening import writable
 from reflect.cli.output import format_option, say, say_json, say_table, tell, warn
 from reflect.home import Home
+from reflect.projections import issues
 from reflect.settings import ledgers
 from reflect.text import counted
-
-if TYPE_CHECKING:
-    from reflect.workers.issues.run import Report
+from reflect.workers.issues.run import Options, Report, Run
+from reflect.workers.issues.timelines import sources
 
 SECTION = "Share"
 
@@ -59,8 +58,6 @@ def run(
     Secrets, addresses and user names are taken out before the call and after it. Names of people
     and companies are not: use --map, and read a --dry-run first.
     """
-    from reflect.workers.issues.run import Options, Run
-
     home: Home = context.obj
     options = Options(
         dry_run=dry_run,
@@ -74,7 +71,7 @@ def run(
     with writable(home) as memory:
         report = Run(memory, options, Path.cwd()).carry_out()
     if format == "json":
-        say_json({key: value for key, value in vars(report).items() if key != "failed"}, indent=2)
+        say_json(_as_json(report), indent=2)
     else:
         _show(report)
     for note in report.notes:
@@ -82,15 +79,23 @@ def run(
     context.exit(int(report.failed))
 
 
-def _show(report: "Report") -> None:
+def _as_json(report: Report) -> dict[str, object]:
+    return {name: value for name, value in vars(report).items() if name != "failed"} | {
+        "filed": [issue._asdict() for issue in report.filed],
+        "skipped": [duplicate._asdict() for duplicate in report.skipped],
+        "audit": [flagged._asdict() for flagged in report.audit],
+    }
+
+
+def _show(report: Report) -> None:
     for preview in report.previews:
         say(f"{preview}\n")
     for issue in report.filed:
-        say(f"Filed: {issue['title']}  {issue['gh_url'] or ''}")
+        say(f"Filed: {issue.title}  {issue.gh_url or ''}")
     for duplicate in report.skipped:
-        say("Skipped ({reason}): {title}".format(**duplicate))
-    for suspicion in report.audit:
-        warn("{candidate}: line {line} may be private ({kind}): {snippet}".format(**suspicion))
+        say(f"Skipped ({duplicate.reason}): {duplicate.title}")
+    for kind, line, snippet, candidate in report.audit:
+        warn(f"{candidate}: line {line} may be private ({kind}): {snippet}")
     read = counted(report.transcripts_distilled, "transcript")
     done = f"{len(report.previews)} would be" if report.dry_run else f"{len(report.filed)}"
     say(f"Read {read}: {counted(report.candidates, 'finding')}, {done} filed.")
@@ -101,8 +106,6 @@ def _show(report: "Report") -> None:
 @click.pass_obj
 def ledger(home: Home, format: str) -> None:
     """List the issues that were filed."""
-    from reflect.projections import issues
-
     with writable(home) as memory:
         content = issues.ledger(memory.state)
     keys = ("gh_issue_number", "title", "filed_at", "gh_url")
@@ -120,8 +123,6 @@ def ledger(home: Home, format: str) -> None:
 @click.pass_obj
 def queue(home: Home, limit: int | None, format: str) -> None:
     """List the transcripts that a run would read."""
-    from reflect.workers.issues.timelines import sources
-
     with writable(home) as memory:
         found = sources(memory, home.settings.unless(limit, ledgers.ISSUES_LIMIT))
     if format == "json":

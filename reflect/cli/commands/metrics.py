@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -8,9 +8,12 @@ from reflect import clock
 from reflect.cli.opening import writable
 from reflect.cli.output import format_option, say, say_json, say_table
 from reflect.home import Home
-
-if TYPE_CHECKING:
-    from reflect.workers.reports.recalls import Summary
+from reflect.projections import journal, metrics
+from reflect.projections.ledger_files import METRICS
+from reflect.workers.memory import Memory
+from reflect.workers.reports.recalls import Summary, summarise
+from reflect.workers.reports.usefulness import most_and_least_useful
+from reflect.workers.tending.repeats import record_repeats, repeat_rate
 
 SECTION = "Observe"
 
@@ -63,17 +66,15 @@ def command() -> None:
 @click.pass_obj
 def stats(home: Home, metrics_path: str | None, window_days: int, format: str) -> None:
     """Hit rate, latency, repeated corrections, and the notes that help or do not."""
-    from reflect.projections import journal
-    from reflect.workers.reports.recalls import summarise
-
     now = clock.now()
     since = now - timedelta(days=window_days)
-    own = home.kb / "metrics.jsonl"
+    own = home.kb / METRICS
     path = home.path(metrics_path) if metrics_path else own
     if path == own:
-        report = _from_memory(home, since, window_days)
+        with writable(home) as memory:
+            report = _of_memory(memory, since, window_days)
     else:
-        report = _report(summarise(journal.in_file(path), since, window_days))
+        report = _described(summarise(journal.in_file(path), since, window_days))
     report |= {"generated_at": now.isoformat(), "metrics_path": str(path)}
     if format == "json":
         say_json(_sorted(report), indent=2)
@@ -81,28 +82,27 @@ def stats(home: Home, metrics_path: str | None, window_days: int, format: str) -
         _show(path, report)
 
 
-def _report(summary: "Summary") -> dict[str, Any]:
-    return {"last_7d": summary.recent, "all_time": summary.all_time, "knowledge_gaps": summary.gaps}
+def _described(summary: Summary) -> dict[str, Any]:
+    return {
+        "last_7d": summary.recent.figures(),
+        "all_time": summary.all_time.figures(),
+        "knowledge_gaps": [{"query": query, "count": count} for query, count in summary.gaps],
+    }
 
 
-def _from_memory(home: Home, since: datetime, days: int) -> dict[str, Any]:
-    from reflect.projections import metrics
-    from reflect.workers.reports.recalls import summarise
-    from reflect.workers.reports.usefulness import most_and_least_useful
-    from reflect.workers.tending.repeats import record_repeats, repeat_rate
-
-    with writable(home) as memory:
-        record_repeats(memory)
-        report = _report(summarise(metrics.records(memory.notes.db), since, days))
-        for window, start in (("last_7d", clock.stamp(since)), ("all_time", None)):
-            repeats = repeat_rate(memory.log, start)
-            report[window] |= {
-                "teachings": repeats.teachings,
-                "repeat_correction_rate": repeats.rate,
-                "repeats_after_injection": repeats.after_injection,
-                "repeats_not_recalled": repeats.not_recalled,
-            }
-        most, least = most_and_least_useful(memory)
+def _of_memory(memory: Memory, since: datetime, days: int) -> dict[str, Any]:
+    """What a metrics file would give, and what only the events can tell."""
+    record_repeats(memory)
+    report = _described(summarise(metrics.records(memory.notes.db), since, days))
+    for window, start in (("last_7d", clock.stamp(since)), ("all_time", None)):
+        repeats = repeat_rate(memory.log, start)
+        report[window] |= {
+            "teachings": repeats.teachings,
+            "repeat_correction_rate": repeats.rate,
+            "repeats_after_injection": repeats.after_injection,
+            "repeats_not_recalled": repeats.not_recalled,
+        }
+    most, least = most_and_least_useful(memory)
     return report | {
         "most_useful": [note._asdict() for note in most],
         "least_useful": [note._asdict() for note in least],

@@ -2,11 +2,14 @@ import json
 import shutil
 import signal
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
+from reflect import clock
 from reflect.events.types.drain import DrainFinished, TranscriptQueued
-from reflect.workers.issues import filing
+from reflect.workers.issues.privacy import Sanitiser
+from reflect.workers.issues.run import Options, Run
 from reflect.workers.issues.timelines import distil
 from reflect.workers.memory import open_memory
 from tests.support.fake_gh import FakeGh
@@ -124,16 +127,15 @@ def test_a_kill_between_filing_and_recording_files_once_and_replay_runs_no_gh(
     assert (ledger.read_bytes(), gh.state["calls"]) == (before, calls)
 
 
-def test_a_filing_that_never_reached_github_is_retried_later(
-    user, session, fake_model, gh, monkeypatch
-):
+def test_a_filing_that_never_reached_github_is_retried_later(user, session, fake_model, gh):
     finds(fake_model, HANG)
     gh.set(kill_caller="before")
     user.spawn("issues", "run", code=-signal.SIGKILL)
     gh.set(kill_caller=None)
     assert "tried again in 10 minutes" in run(user)["notes"][0] and titles(gh) == []
-    monkeypatch.setattr(filing, "GRACE", timedelta())
-    assert len(run(user)["filed"]) == 1
+    with open_memory(user.home, clock=lambda: clock.now() + timedelta(minutes=11)) as memory:
+        Run(memory, Options(False, "", 1, "sonnet", {}, "", ""), Path.cwd()).carry_out()
+    assert titles(gh) == [HANG]
 
 
 def test_one_refusal_or_a_label_that_cannot_be_made_stops_nothing_else(
@@ -180,5 +182,22 @@ def test_the_queue_has_each_existing_transcript_once_drained_or_not(user):
 
 def test_a_long_session_keeps_the_persons_words_within_the_budget(user):
     chatter = [("assistant", f"step {number} " * 200) for number in range(200)]
-    text = distil(user.write_transcript("It hangs", *chatter), {}, 3000)
+    text = distil(user.home, user.write_transcript("It hangs", *chatter), Sanitiser({}), 3000)
     assert len(text) <= 3000 and text.startswith("USER: It hangs") and "step 199" in text
+
+
+def test_what_was_erased_or_said_while_reflect_was_off_is_not_sent(user, fake_model):
+    def say(text):
+        message = {"role": "user", "content": text}
+        line = {"type": "user", "timestamp": clock.stamp(clock.now()), "message": message}
+        return user.write_transcript(line)
+
+    user.run("remember", "The codename is bluewhale-77")
+    user.run("erase", "--text", "bluewhale-77", "--yes")
+    user.run("off")
+    say("The merger is in May")
+    user.run("on")
+    enqueue(user, say("Export hangs for bluewhale-77"))
+    finds(fake_model, HANG, body="As in bluewhale-77")
+    sent = run(user, "--dry-run")["previews"][0] + fake_model.calls[0]["stdin"]
+    assert "Export hangs for" in sent and "bluewhale" not in sent and "merger" not in sent
