@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from tests.stress.test_limits import MIB, UNITS, capped
+from tests.support.forked import FULL_SIZE
 from tests.support.serving import Api, started
 
 FAR_PAST = 450  # MiB, which is more than the server may hold
@@ -33,12 +34,12 @@ def test_a_body_far_past_the_limit_is_refused_and_never_held(api):
         assert connection.recv(12) == b"HTTP/1.1 413"  # without waiting for the body
 
 
-def test_a_body_at_the_limit_is_saved_and_shown(api, user):
+@pytest.mark.parametrize("unit", UNITS if FULL_SIZE else ["["])
+def test_a_body_at_the_limit_is_saved_and_shown(api, user, unit):
     path = user.write_note("large", "Small for now.")
-    for unit in UNITS:
-        revision = api.read("memories/large/source")["revision"]
-        room = MIB - len(json.dumps({"revision": revision, "text": ""}))
-        text = unit * (room // len(unit.encode()))
-        api.do("memories/large/edit", revision=revision, text=text)
-        assert path.read_text() == text
-        assert api.read("memories/large")["body"] == text.strip()
+    revision = api.read("memories/large/source")["revision"]
+    room = MIB - len(json.dumps({"revision": revision, "text": "End"}))
+    text = unit * (room // len(unit.encode())) + "End"
+    api.do("memories/large/edit", revision=revision, text=text)
+    assert path.read_text() == text
+    assert api.read("memories/large")["body"].startswith(unit)

@@ -18,21 +18,29 @@ port_option = click.option(
     type=click.IntRange(0, 65535),
     default=8377,
     show_default=True,
-    help="0 picks a free one.",
+    help="The port to listen on; 0 picks a free one.",
 )
 
 
 @click.command("serve")
-@click.option("--host", default=LOOPBACK, show_default=True, help="Or localhost, or ::1.")
+@click.option(
+    "--host",
+    default=LOOPBACK,
+    show_default=True,
+    help="A loopback name: 127.0.0.1, localhost or ::1.",
+)
 @port_option
 @click.option(
     "--repo",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Another knowledge base.",
+    help="Browse this knowledge base instead of your own.",
 )
 @click.pass_obj
 def command(home: Home, host: str, port: int, repo: Path | None) -> None:
-    """Browse, search, curate and trace the memory in a web page."""
+    """Browse, search, curate and trace the memory in a web page.
+
+    It runs until Ctrl-C. There is no login, so it listens on this machine only.
+    """
     if repo and is_due(home):
         # What reflect-kb 0.3 left goes to the first knowledge base opened, which must be our own.
         with writable(home):
