@@ -1,6 +1,6 @@
 """How commands get at the memory: to change it, or only to read it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -20,7 +20,7 @@ _PATIENCE = 2  # seconds of work before its progress is shown
 
 
 @contextmanager
-def writable(home: Home) -> Iterator["Memory"]:
+def writable(home: Home, tell: Callable[[str], None] = tell) -> Iterator["Memory"]:
     from reflect.workers.memory import open_memory  # readers should not pay for pydantic
 
     with Bars(_PATIENCE) as bars, open_memory(home, warn=warn, tell=tell, progress=bars) as memory:

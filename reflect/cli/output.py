@@ -27,8 +27,8 @@ def warn(text: str) -> None:
     tell(f"Warning: {text}")
 
 
-def say_json(value: object, *, indent: int | None = None) -> None:
-    click.echo(json.dumps(value, indent=indent, default=str))
+def say_json(value: object, *, indent: int | None = None, sort_keys: bool = False) -> None:
+    click.echo(json.dumps(value, indent=indent, sort_keys=sort_keys, default=str))
 
 
 def say_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

@@ -24,7 +24,7 @@ from reflect.signals.runners import find_outcome
 from reflect.workers.adapters import yaml_edit
 from reflect.workers.fleet.entries import read_entries
 from reflect.workers.history import archives
-from reflect.workers.ingest.pieces import sections
+from reflect.workers.ingest.markdown import sections
 from reflect.workers.issues.privacy import audit, sanitise
 from reflect.workers.model import claude, codex, copilot
 from tests.support.forked import FULL_SIZE

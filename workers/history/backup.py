@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reflect.clock import stamp
 from reflect.errors import ReflectError
-from reflect.events.backups import backups as backups
+from reflect.events.backups import backups
 from reflect.events.database import connect, delete_database, is_sound
 from reflect.files import locked, private_folder
 from reflect.settings import core

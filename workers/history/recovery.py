@@ -16,8 +16,7 @@ def repair(home: Home, warn: Warn) -> bool:
             return False
         for path in damaged + views if salvaged else damaged:
             delete_database(path)
-        # Our own ledgers are read back in as if 0.3 had written them, which is no news.
-        with open_memory(home, warn=warn, tell=lambda _: None):
+        with open_memory(home, warn=warn):
             for path in damaged:
                 warn(f"rebuilt {path.name}, which was damaged")
     return True
