@@ -1,20 +1,17 @@
 """The tools. Their docstrings and parameters are what a model reads."""
 
 import logging
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Lock
 from typing import Annotated, Literal, Self
 
-from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, Field
 
 from reflect import clock
 from reflect.daemon import client
-from reflect.errors import BadInput, ReflectError
+from reflect.errors import BadInput
 from reflect.events.spool import append_or_spool
 from reflect.events.types.recalls import SearchRan
 from reflect.home import Home
@@ -22,8 +19,7 @@ from reflect.project import Project, find_project
 from reflect.projections.catalog import StoredNote, reading
 from reflect.recall.query import MOST_CHARACTERS, Query
 from reflect.secrets import mask
-from reflect.switch import is_off
-from reflect.text import decode, one_line, well_formed
+from reflect.text import decode, well_formed
 from reflect.workers.memory import Memory, open_memory
 from reflect.workers.notes import adding, curation
 from reflect.workers.notes.embedding import embed_missing
@@ -33,7 +29,7 @@ from reflect.workers.tending import feedback
 Id = Annotated[str, Field(min_length=1, description="A note's id, or the start of one")]
 Reason = Annotated[str, Field(description="Why, in one sentence")]
 
-_warn = logging.getLogger("reflect").warning
+warn = logging.getLogger("reflect").warning
 
 
 class Summary(BaseModel):
@@ -66,7 +62,10 @@ class WholeNote(Summary):
 class Tools:
     def __init__(self, home: Home, folder: Path) -> None:
         self.home, self.folder = home, folder
-        self._turn = Lock()  # the SDK runs calls in threads, and a model is for one at a time
+
+    @property
+    def project(self) -> Project | None:
+        return find_project(self.folder)
 
     def search(
         self,
@@ -77,28 +76,27 @@ class Tools:
 
         The nearest are returned even when none fits, so judge them. `read_note` gives one whole.
         """
-        with self._call() as project:
-            started, now = time.perf_counter(), clock.now()
-            freshen(self.home, _warn)
-            asked = Query(well_formed(query), limit, projects=project.aliases if project else ())
-            notes = [hit.note for hit in client.search(self.home, asked, now, _warn)]
-            ran = SearchRan(
-                query=mask(query, MOST_CHARACTERS)[:200],
-                harness="mcp",
-                notes=[note.key for note in notes],
-                latency_ms=round((time.perf_counter() - started) * 1000, 1),
-            )
-            where = project.id if project else None
-            append_or_spool(self.home, [ran.draft(at=now, kb=self.home.kb, project=where)])
-            return Found(results=list(map(Summary.of, notes)))
+        project = self.project
+        started, now = time.perf_counter(), clock.now()
+        freshen(self.home, warn)
+        asked = Query(well_formed(query), limit, projects=project.aliases if project else ())
+        notes = [hit.note for hit in client.search(self.home, asked, now, warn)]
+        ran = SearchRan(
+            query=mask(query, MOST_CHARACTERS)[:200],
+            harness="mcp",
+            notes=[note.key for note in notes],
+            latency_ms=round((time.perf_counter() - started) * 1000, 1),
+        )
+        where = project.id if project else None
+        append_or_spool(self.home, [ran.draft(at=now, kb=self.home.kb, project=where)])
+        return Found(results=list(map(Summary.of, notes)))
 
     def read_note(self, id: Id) -> WholeNote:
         """Read the whole of a note that a search found, or that was recalled as `[id]`."""
-        with self._call():
-            freshen(self.home, _warn)
-            with reading(self.home) as notes:
-                note = notes.find(_bare(id))
-                return WholeNote.of(note, markdown=mask(decode(notes.revision(note).content)))
+        freshen(self.home, warn)
+        with reading(self.home) as notes:
+            note = notes.find(_bare(id))
+            return WholeNote.of(note, markdown=mask(decode(notes.revision(note).content)))
 
     def remember(
         self,
@@ -110,10 +108,11 @@ class Tools:
 
         Search first: if a note says otherwise, `supersede` it instead.
         """
-        with self._call() as here, self._writing() as memory:
-            if project and here is None:
-                raise BadInput("`project` needs a git repository, and the server runs in none")
-            only_in = here.id if project and here else None
+        here = self.project
+        if project and here is None:
+            raise BadInput("`project` needs a git repository, and the server runs in none")
+        only_in = here.id if project and here else None
+        with self._writing() as memory:
             note = adding.remember(memory, well_formed(text), project=only_in, tags=tags, by="mcp")
             return Summary.of(note)
 
@@ -125,7 +124,7 @@ class Tools:
         reason: Reason = "",
     ) -> Summary:
         """Replace an outdated note, and return its successor. The old one stays in the history."""
-        with self._call(), self._writing() as memory, memory.editing():
+        with self._writing() as memory, memory.editing():
             if bool(text.strip()) == bool(new_id):
                 raise BadInput("give either `text` or `new_id`")
             old = memory.notes.find(_bare(id))
@@ -148,23 +147,12 @@ class Tools:
         self, id: Id, verdict: Literal["helpful", "wrong"], reason: Reason = ""
     ) -> Summary:
         """Mark a note as helpful or wrong. One marked wrong goes to the user for review."""
-        with self._call(), self._writing() as memory:
+        with self._writing() as memory:
             return Summary.of(feedback.give(memory, _bare(id), verdict, reason))
 
     @contextmanager
-    def _call(self) -> Iterator[Project | None]:
-        """Yields the project. A failure reaches the model as one line that names its cause."""
-        try:
-            with self._turn:
-                if is_off(self.home, project := find_project(self.folder)):
-                    raise BadInput("the user has switched reflect off")
-                yield project
-        except (ReflectError, OSError, sqlite3.Error) as error:
-            raise ToolError(one_line(mask(str(error)))) from None
-
-    @contextmanager
     def _writing(self) -> Iterator[Memory]:
-        with open_memory(self.home, warn=_warn) as memory:
+        with open_memory(self.home, warn=warn) as memory:
             yield memory
         embed_missing(self.home, most=100)
 

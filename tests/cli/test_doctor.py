@@ -74,3 +74,12 @@ def test_broken_settings_do_not_stop_the_other_checks(user):
     failed = findings(user, "fail", 1)
     assert failed.keys() == {"settings"} and "reflect.toml is not valid TOML" in failed["settings"]
     assert "through the hook" in user.run("doctor", code=1).stdout
+
+
+@pytest.mark.parametrize("variable", ["REFLECT_STATE_DIR", "GLOBAL_LEARNINGS_PATH"])
+def test_a_hook_that_names_its_own_folder_is_not_run(user, variable):
+    user.run("adapter", "install", "claude")
+    settings, own = user.folder / ".claude" / "settings.json", user.folder / "own"
+    settings.write_text(settings.read_text().replace(str(REFLECT), f"{variable}={own} {REFLECT}"))
+    assert "not tried" in findings(user, "warn", 0)["claude"]
+    assert not own.exists()

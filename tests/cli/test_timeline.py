@@ -6,7 +6,7 @@ import pytest
 
 from reflect import clock
 from tests.support.places import FIXTURES
-from tests.support.user import git
+from tests.support.user import git, make_repository
 
 ROWS = ["REC", "MEM", "ING", "DRN", "TOK", "ERR", "COM", "AGT"]
 
@@ -113,3 +113,22 @@ def test_the_timeline_needs_a_known_row(user):
     assert len(user.run("timeline").stdout.splitlines()) == 2
     assert "none" in user.run("timeline", "--explain", "TOK").stdout
     user.run("timeline", "--explain", "XYZ", code=2)
+
+
+def test_the_status_line_can_be_hidden(user, monkeypatch):
+    monkeypatch.setenv("REFLECT_TIMELINE_DISABLE", "1")
+    assert user.spawn("statusline").stdout == ""
+
+
+def test_a_project_with_accents_in_its_path_finds_its_sessions(user, tmp_path, monkeypatch):
+    monkeypatch.chdir(project := make_repository(tmp_path / "mon café"))
+    name = re.sub("[^A-Za-z0-9]", "-", str(project))
+    (folder := user.folder / ".claude" / "projects" / name).mkdir(parents=True)
+    (folder / "session.jsonl").write_text(reply("one", 1, input_tokens=10))
+    assert len(listed(user, "TOK")) == 1
+
+
+def test_a_damaged_reflog_line_costs_only_itself(user, repository):
+    with (repository / ".git" / "logs" / "HEAD").open("a") as reflog:
+        reflog.write("cut short\tcommit: Lost\n")
+    assert len(listed(user, "COM")) == 1

@@ -20,7 +20,7 @@ def recalled(user, request):
 
 def test_claude_code_is_corrected_writes_the_note_and_recalls_it(user, clients, repository):
     clients.add("claude")
-    user.run("adapter", "install")
+    clients.install_without_mcp("claude")
     before = files_under(repository)
     clients.say("claude", CORRECTION)
 
@@ -30,6 +30,7 @@ def test_claude_code_is_corrected_writes_the_note_and_recalls_it(user, clients, 
     assert CORRECTION in json.dumps(request)
     assert [tool["name"] for tool in request["tools"]] == ["StructuredOutput"]
 
+    user.run("adapter", "install")
     search = {"tool": "mcp__reflect__search", "input": {"query": "floats"}}
     clients.say("claude", RELATED, search)
     assert WRITTEN["rule"] in json.dumps(clients.requests[0])
@@ -45,7 +46,7 @@ def test_claude_code_is_corrected_writes_the_note_and_recalls_it(user, clients, 
 )
 def test_a_rule_taught_in_one_client_reaches_new_sessions(user, clients, repository, names):
     clients.add(*names)
-    user.run("adapter", "install")
+    clients.install_without_mcp(*names)
     before = files_under(repository)
     clients.say(names[0], CORRECTION)
     user.run("drain", "--writer", "local")
@@ -54,6 +55,20 @@ def test_a_rule_taught_in_one_client_reaches_new_sessions(user, clients, reposit
         assert recalled(user, clients.say(name, RELATED)), name
     assert not user.events("error.*")
     assert files_under(repository) == before
+
+
+def test_claude_code_gives_a_note_to_a_subagent_and_gets_it_back_after_compaction(user, clients):
+    clients.add("claude")
+    clients.install_without_mcp("claude")
+    user.run("remember", "Use Decimal, never floats, for money")
+    task = {"description": "Discount", "prompt": RELATED, "subagent_type": "general-purpose"}
+    assert recalled(user, clients.say("claude", "Hello", {"tool": "Agent", "input": task}))
+
+    clients.say("claude", RELATED)
+    clients.say("claude", "/compact", flags=["--continue"])
+    served = [event["data"] for event in user.events("recall.served")]
+    moments = [data["moment"] for data in served if data["notes"]]
+    assert moments == ["subagent_start", "prompt", "compaction"]
 
 
 def test_the_plugin_is_valid(clients):
@@ -74,6 +89,15 @@ def test_the_plugin_installs_and_runs_each_hook_once(user, clients, name):
     assert recalled(user, request) and "errors-ack" in request
     served = [event["data"] for event in user.events("recall.served")]
     assert [data["harness"] for data in served if data["moment"] == "prompt"] == [name]
+
+
+def test_a_plugin_added_after_the_settings_doubles_nothing(user, clients):
+    clients.add("claude")
+    clients.install_without_mcp("claude")
+    clients.run("claude", "plugin", "marketplace", "add", ROOT)
+    clients.run("claude", "plugin", "install", "reflect@reflect")
+    clients.say("claude", CORRECTION, flags=["--strict-mcp-config"])
+    assert (len(user.events("signal.rule")), len(user.events("recall.served"))) == (1, 1)
 
 
 def test_codex_trust_is_read_as_codex_sees_it(user, clients):

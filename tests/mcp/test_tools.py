@@ -98,3 +98,12 @@ def test_bad_calls_name_their_cause_and_store_nothing(user, call):
     user.run("off")
     assert "switched reflect off" in call("remember", text="Use pnpm")
     assert not user.events("note.*")
+
+
+def test_a_damaged_index_is_repaired_within_the_call(user, call):
+    kept = call("remember", text="Install packages with pnpm")
+    with user.home.kb_views.open("r+b") as index:
+        index.seek(4096)
+        index.write(b"damage" * 20_000)
+    assert call("remember", text="Use Decimal for money")["status"] == "live"
+    assert call("search", query="pnpm")["results"] == [kept]

@@ -10,6 +10,7 @@ from tempfile import TemporaryFile
 
 import pytest
 
+from reflect.workers.adapters.clients import ADAPTERS
 from tests.support import mock_api
 from tests.support.places import PARTS
 
@@ -34,6 +35,8 @@ ENVIRONMENT = {
     "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
     "COPILOT_PROVIDER_API_KEY": KEY,
     "COPILOT_MODEL": "mock-model",
+    # Otherwise it unpacks 235 MB of itself into every new home.
+    "COPILOT_PKG_CACHE_HOME": str(PARTS / "clients" / "unpacked"),
 }
 SETTINGS = {
     "codex": (
@@ -92,9 +95,17 @@ class Clients:
                 path.parent.mkdir()
                 path.write_text(SETTINGS[name][1])
 
-    def say(self, name, prompt, *steps):
-        """Hold a new session. Returns all that the model was sent."""
-        self.run(name, *PROMPTS[name].split(), prompt, steps=steps)
+    def install_without_mcp(self, *names):
+        """Starting the MCP server would cost more than the rest of a session."""
+        self.user.run("adapter", "install", *names)
+        for adapter in (ADAPTERS[name](self.user.home) for name in names):
+            file = adapter.file(adapter.SERVERS)
+            del file.data[adapter.SERVERS_KEY]
+            file.change().apply()
+
+    def say(self, name, prompt, *steps, flags=()):
+        """Hold a session. Returns all that the model was sent."""
+        self.run(name, *flags, *PROMPTS[name].split(), prompt, steps=steps)
         assert self.requests, f"{name} never called the model"
         return json.dumps(self.requests)
 

@@ -1,8 +1,10 @@
 """Where each client keeps its settings, and what it asks of a person before it runs a hook."""
 
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from reflect.errors import ReflectError
+from reflect.errors import BadInput, ReflectError
 from reflect.harnesses.neutral import Record, record_at, records_at, text_at
 from reflect.home import Home
 from reflect.workers.adapters import codex_trust
@@ -151,3 +153,10 @@ ADAPTERS: dict[str, type[Adapter]] = {kind.name: kind for kind in (Claude, Codex
 
 def present(home: Home) -> list[str]:
     return [name for name, kind in ADAPTERS.items() if kind(home).is_present()]
+
+
+def leftovers(home: Home, names: Iterable[str]) -> Iterator[str]:
+    """What reflect-kb 0.3 still has in these clients."""
+    for name in names:
+        with suppress(BadInput, OSError):  # a client runs no hooks from unreadable settings either
+            yield from ADAPTERS[name](home).leftovers()

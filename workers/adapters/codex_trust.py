@@ -13,6 +13,7 @@ from reflect import __version__
 from reflect.errors import Unavailable
 from reflect.harnesses.neutral import Record, parsed, records_at, text_at
 from reflect.home import Home
+from reflect.settings.sharing import WITHHELD
 from reflect.workers.adapters.hook_lists import Hook
 
 _SECONDS = 20
@@ -45,7 +46,7 @@ def listed(home: Home, program: str) -> list[Record]:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={name: value for name, value in home.env.items() if not _is_private(name)},
+            env={name: value for name, value in home.env.items() if name not in WITHHELD},
             start_new_session=True,
         ) as server,
     ):
@@ -62,10 +63,6 @@ def listed(home: Home, program: str) -> list[Record]:
             timer.cancel()
             _end(server.pid)
     raise Unavailable("`codex app-server` did not list its hooks")
-
-
-def _is_private(variable: str) -> bool:
-    return variable.startswith(("REFLECT_", "PG"))
 
 
 def _end(group: int) -> None:

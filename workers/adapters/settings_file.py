@@ -83,16 +83,20 @@ class SettingsFile:
         if self.data == self._parse(self.text):
             return None
         text = self._render()
-        if self._parse(text) != self.data:
+        content = self._as_it_was_saved(text)
+        if self._parse(decode(content)) != self.data:
             raise self.malformed("its layout cannot be edited safely")
         theirs = self.path.is_symlink() or Path(f"{self.path}{BACKUP}").exists()
         if text.strip() in ("", "{}") and not theirs:
             return Change(self.path, None)
-        return Change(self.path, self._as_it_was_saved(text), self.original)
+        return Change(self.path, content, self.original)
 
     def _as_it_was_saved(self, text: str) -> bytes:
         encoding = encoding_of(self.original or b"")
-        before = (self.original or b"").decode(encoding, "replace")
+        try:
+            before = (self.original or b"").decode(encoding)
+        except UnicodeDecodeError as error:
+            raise self.malformed(f"byte {error.start} is not valid {encoding}") from None
         mark = "\ufeff" if before.startswith("\ufeff") else ""
         text = text.replace("\n", "\r\n") if "\r\n" in before else text
         return (mark + text).encode(encoding, "backslashreplace")

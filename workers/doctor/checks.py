@@ -21,7 +21,7 @@ from reflect.text import counted, one_line
 from reflect.workers.adapters.clients import ADAPTERS
 from reflect.workers.adapters.legacy import timers
 from reflect.workers.adapters.status import status_of
-from reflect.workers.doctor.probe import probe
+from reflect.workers.doctor.probe import can_probe, probe
 from reflect.workers.drain import holds
 from reflect.workers.memory import open_memory
 from reflect.workers.model import clients
@@ -97,6 +97,9 @@ def _round_trip(home: Home, name: str) -> Finding:
     fix = f"Run `reflect adapter install {name}`."
     if (command := ADAPTERS[name](home).commands().get(event)) is None:
         return Finding(name, "fail", f"no hook runs at {event}", fix)
+    if not can_probe(command):
+        detail = "not tried, as the hook names its own folders"
+        return Finding(name, "warn", detail, "To have it tried, set them in your shell instead.")
     try:
         probe(home, command)
     except ReflectError as error:

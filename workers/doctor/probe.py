@@ -13,12 +13,16 @@ from reflect.workers.notes.adding import remember
 
 RULE = "From now on, always use Decimal for money."
 RELATED = "Add a discount to the money calculation, in Decimal"
+_PLACES = ("REFLECT_STATE_DIR", "REFLECT_DB_PATH", "GLOBAL_LEARNINGS_PATH", "REFLECT_CONFIG")
+
+
+def can_probe(command: str) -> bool:
+    """A hook that names its own folders would write to the real ones."""
+    return not any(variable in command for variable in _PLACES)
 
 
 def probe(real: Home, command: str) -> None:
     """`command` is the prompt hook. Raises a `ReflectError` that names the step that failed."""
-    if "REFLECT_STATE_DIR" in command or "REFLECT_DB_PATH" in command:
-        raise ReflectError("the hook sets its own state folder, so it cannot be tried safely")
     with TemporaryDirectory(prefix="reflect-doctor-") as name:
         home = _scratch(real, folder := Path(name))
         _prompt(home, command, folder, "first", RULE)

@@ -1,27 +1,24 @@
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from typing import Any
 
 import click
 
 from reflect.cli.opening import embed
-from reflect.cli.output import format_option, say, say_json, say_table, tell
-from reflect.errors import BadInput, NotFound
-from reflect.files import locked
+from reflect.cli.output import format_option, say, say_json, say_table, tell, warn
+from reflect.errors import NotFound, ReflectError
 from reflect.harnesses import NAMES, harness
 from reflect.home import Home
 from reflect.secrets import mask
 from reflect.text import counted
 from reflect.workers.adapters import legacy
 from reflect.workers.adapters.adapter import Adapter, Plan, StatusLine
-from reflect.workers.adapters.clients import ADAPTERS, present
+from reflect.workers.adapters.applying import Applied, Outcome, carry_out
+from reflect.workers.adapters.clients import leftovers, present
 from reflect.workers.adapters.status import status_of
 
 SECTION = "Set up"
 
-Report = dict[str, Any]
 names_argument = click.argument("names", metavar="[HARNESS]...", nargs=-1, type=click.Choice(NAMES))
 dry_run_option = click.option("--dry-run", is_flag=True, help="Only say what would change.")
 
@@ -56,30 +53,31 @@ def install(
     format: str,
 ) -> None:
     """Add reflect's hooks, skills and MCP server, keeping all other settings."""
-    if not (chosen := names or present(home)):
+    if not (chosen := list(dict.fromkeys(names)) or present(home)):
         raise NotFound(f"found no client; name one of {', '.join(NAMES)}")
     line: StatusLine = "replace" if replace_statusline else "add" if statusline else "leave"
+    timers = legacy.timers(home)
+    if remove_legacy is None:
+        remove_legacy = _agrees_to_remove([*leftovers(home, chosen), *map(str, timers)], dry_run)
 
     def plan(adapter: Adapter) -> Plan:
-        tidy = _agrees_to_remove(adapter.leftovers(), remove_legacy, dry_run)
-        return adapter.installation(line, tidy=tidy)
+        return adapter.installation(line, tidy=remove_legacy)
 
-    reports = [_carry_out(home, name, plan, dry_run) for name in chosen]
-    timers = legacy.timers(home)
-    if _agrees_to_remove(list(map(str, timers)), remove_legacy, dry_run):
-        for timer in timers:
-            tell(f"{'Would remove' if dry_run else 'Removing'} {timer}")
-            if not dry_run:
-                legacy.remove_timer(home, timer)
-    done = [report for report in reports if not dry_run and not report["error"]]
-    for report in done:
-        report["remarks"] += map(str, status_of(home, report["harness"]).problems)
+    outcomes = [carry_out(home, name, plan, dry_run) for name in chosen]
+    for timer in timers if remove_legacy else ():
+        tell(f"{'Would remove' if dry_run else 'Removing'} {timer}")
+        if not dry_run:
+            legacy.remove_timer(home, timer)
+    done = [outcome for outcome in outcomes if not dry_run and not outcome.error]
+    for outcome in done:
+        outcome.remarks += map(str, status_of(home, outcome.harness).problems)
+    _show(
+        outcomes, format, dry_run, "Would install" if dry_run else "Installed", "Already installed"
+    )
     if done:
-        embed(home, fetch=True)
-    verb = "Would install" if dry_run else "Installed"
-    _show(reports, format, dry_run, verb, "Already installed")
-    if done and format == "text":
+        _fetch_model(home)
         tell("`reflect doctor` checks it all. `reflect backfill` learns from your past sessions.")
+    _exit_if_failed(outcomes)
 
 
 @command.command()
@@ -89,9 +87,10 @@ def install(
 @click.pass_obj
 def uninstall(home: Home, names: tuple[str, ...], dry_run: bool, format: str) -> None:
     """Remove what `install` added. Your notes stay."""
-    chosen = names or present(home) or NAMES
-    reports = [_carry_out(home, name, Adapter.removal, dry_run) for name in chosen]
-    _show(reports, format, dry_run, "Would remove" if dry_run else "Removed", "Not installed")
+    chosen = dict.fromkeys(names or present(home) or NAMES)
+    outcomes = [carry_out(home, name, Adapter.removal, dry_run) for name in chosen]
+    _show(outcomes, format, dry_run, "Would remove" if dry_run else "Removed", "Not installed")
+    _exit_if_failed(outcomes)
 
 
 @command.command()
@@ -115,59 +114,56 @@ def status(home: Home, names: tuple[str, ...], format: str) -> None:
             say(f"{one.harness}: {problem}")
 
 
-def _agrees_to_remove(leftovers: Sequence[str], answer: bool | None, dry_run: bool) -> bool:
-    if not leftovers or answer is not None:
-        return bool(answer)
-    tell("\n  ".join(["These look like parts of reflect-kb 0.3:", *map(mask, leftovers)]))
+def _agrees_to_remove(old: Sequence[str], dry_run: bool) -> bool:
+    if not old:
+        return False
+    tell("\n  ".join(["These look like parts of reflect-kb 0.3:", *map(mask, old)]))
     if sys.stdin.isatty() and not dry_run:
         return click.confirm("Remove them? A backup is kept", default=True, err=True)
     tell("They stay, and would run beside this version. --remove-legacy removes them.")
     return False
 
 
-def _carry_out(home: Home, name: str, make: Callable[[Adapter], Plan], dry_run: bool) -> Report:
-    """One client's fault does not stop the others. Nothing is written until all its files parse."""
-    report: Report = {"harness": name, "changes": [], "remarks": [], "error": None}
+def _fetch_model(home: Home) -> None:
+    """The clients are set up by now, whatever becomes of this."""
     try:
-        with nullcontext() if dry_run else locked(home.lock("adapter")):
-            plan = make(ADAPTERS[name](home))
-            report["remarks"] = plan.remarks
-            for change in plan.changes:
-                described = {"path": change.path, "action": change.action}
-                backup = None if dry_run else change.apply()
-                report["changes"].append(described | {"backup": backup})
-    except (BadInput, OSError) as error:
-        report["error"] = str(error)
-    return report
+        embed(home, fetch=True)
+    except ReflectError as error:
+        warn(str(error))
 
 
-def _show(reports: list[Report], format: str, dry_run: bool, verb: str, otherwise: str) -> None:
-    errors = [report["error"] for report in reports if report["error"]]
+def _show(outcomes: list[Outcome], format: str, dry_run: bool, verb: str, otherwise: str) -> None:
     if format == "json":
-        say_json(
-            {"dry_run": dry_run, "harnesses": reports} | ({"error": errors[0]} if errors else {})
-        )
-    for report in reports if format == "text" else ():
-        if not report["error"]:
-            say(
-                f"{verb if report['changes'] else otherwise} for {harness(report['harness']).TITLE}"
-            )
-            for line in (*_described(report["changes"]), *report["remarks"]):
-                say(f"  {line}")
+        report = {"dry_run": dry_run, "harnesses": list(map(asdict, outcomes))}
+        errors = [outcome.error for outcome in outcomes if outcome.error]
+        say_json(report | ({"error": errors[0]} if errors else {}))
+        return
+    for outcome in outcomes:
+        title = harness(outcome.harness).TITLE
+        if not outcome.error:
+            say(f"{verb if outcome.changes else otherwise} for {title}")
+        elif outcome.changes:
+            say(f"Only partly done for {title}")
+        else:
+            continue
+        for line in (*_described(outcome.changes), *outcome.remarks):
+            say(f"  {line}")
+
+
+def _described(changes: list[Applied]) -> Iterator[str]:
+    """A line for each file, but one for all the skills."""
+    skills = [change for change in changes if change.path.name == "SKILL.md" and not change.backup]
+    for change in changes:
+        if change not in skills:
+            backup = f" (backup: {change.backup.name})" if change.backup else ""
+            yield f"{change.action} {change.path}{backup}"
+    if skills:
+        yield f"{skills[0].action} {counted(len(skills), 'skill')} in {skills[0].path.parents[1]}"
+
+
+def _exit_if_failed(outcomes: list[Outcome]) -> None:
+    errors = [outcome.error for outcome in outcomes if outcome.error]
     for error in errors:
         tell(f"Error: {error}")
     if errors:
         raise click.exceptions.Exit(1)
-
-
-def _described(changes: list[Report]) -> list[str]:
-    skills = [c for c in changes if c["path"].name == "SKILL.md" and not c["backup"]]
-    lines = [
-        f"{c['action']} {c['path']}" + (f" (backup: {c['backup'].name})" if c["backup"] else "")
-        for c in changes
-        if c not in skills
-    ]
-    if skills:
-        folder = skills[0]["path"].parents[1]
-        lines.append(f"{skills[0]['action']} {counted(len(skills), 'skill')} in {folder}")
-    return lines

@@ -1,12 +1,13 @@
 import sys
 from collections import Counter
+from functools import partial
 from math import ceil
-from typing import Any
+from typing import NamedTuple
 
 import click
 
 from reflect.cli.opening import writable
-from reflect.cli.output import format_option, progress_bar, say, say_json, say_table
+from reflect.cli.output import format_option, say, say_json, say_table
 from reflect.clock import parse_when
 from reflect.errors import BadInput
 from reflect.harnesses import NAMES
@@ -17,6 +18,15 @@ from reflect.text import counted
 from reflect.workers.drain import backfill
 
 SECTION = "Set up"
+
+
+class Estimate(NamedTuple):
+    found: int
+    to_queue: int
+    writer: str
+    estimated_usd: float
+    max_calls: int  # a day
+    max_usd: float
 
 
 @click.command("backfill")
@@ -34,41 +44,46 @@ def command(home: Home, since: str, dry_run: bool, yes: bool, format: str) -> No
     if is_off(home):
         raise BadInput("reflect is switched off; run `reflect on` first")
     with writable(home) as memory:
-        with progress_bar("Reading sessions") as progress:
-            sessions = backfill.survey(memory, parse_when(since, memory.clock()), progress)
+        progress = partial(memory.progress, "Reading sessions")
+        sessions = backfill.survey(memory, parse_when(since, memory.clock()), progress)
         chosen = [session for session in sessions if not session.skipped]
-        report = {
-            "found": len(sessions),
-            "to_queue": len(chosen),
-            "writer": backfill.writer_of(memory),
-            "estimated_usd": round(sum(session.usd for session in chosen), 4),
-            "max_calls": home.settings[drain.DAILY_MAX],
-            "max_usd": home.settings[drain.DAILY_USD],
-        }
+        estimate = Estimate(
+            found=len(sessions),
+            to_queue=len(chosen),
+            writer=backfill.writer_of(memory),
+            estimated_usd=round(sum(session.usd for session in chosen), 4),
+            max_calls=home.settings[drain.DAILY_MAX],
+            max_usd=home.settings[drain.DAILY_USD],
+        )
         if format == "text":
-            _show(sessions, report)
+            _show_sessions(sessions)
+            _show_cost(estimate)
         asks = chosen and not (yes or dry_run) and sys.stdin.isatty()
         if dry_run or (asks and not click.confirm("Queue them?", default=True, err=True)):
             chosen = []
         backfill.enqueue(memory, chosen)
     if format == "json":
         listed = [session._asdict() for session in sessions]
-        say_json(report | {"queued": len(chosen), "dry_run": dry_run, "sessions": listed})
+        done = {"queued": len(chosen), "dry_run": dry_run, "sessions": listed}
+        say_json(estimate._asdict() | done)
     elif chosen:
         say(f"Queued {counted(len(chosen), 'session')}. `reflect drain` starts on them now.")
     else:
         say("Nothing was queued.")
 
 
-def _show(sessions: list[backfill.Session], report: dict[str, Any]) -> None:
+def _show_sessions(sessions: list[backfill.Session]) -> None:
     found = Counter(session.harness for session in sessions)
     chosen = Counter(session.harness for session in sessions if not session.skipped)
     say_table(("Harness", "Found", "To queue"), ((n, found[n], chosen[n]) for n in NAMES))
     for reason, count in Counter(s.skipped for s in sessions if s.skipped).most_common():
         say(f"Skipped {count:,}: {reason}.")
-    calls, usd = report["to_queue"], report["estimated_usd"]
-    most_calls, most_usd = report["max_calls"], report["max_usd"]
-    if calls and report["writer"] == "local":
+
+
+def _show_cost(estimate: Estimate) -> None:
+    calls, usd = estimate.to_queue, estimate.estimated_usd
+    most_calls, most_usd = estimate.max_calls, estimate.max_usd
+    if calls and estimate.writer == "local":
         say("Estimated cost: $0.00, as the local writer calls no model.")
     elif calls:
         say(f"Estimated cost: ${usd:.2f} at list prices, in {counted(calls, 'model call')}.")

@@ -1,7 +1,7 @@
 import click
 
 from reflect.cli.output import format_option, say, say_json
-from reflect.cli.quick.statusline import drawn, given, summary
+from reflect.cli.quick.statusline import drawn, given, is_hidden, summary
 from reflect.home import Home
 
 SECTION = "Observe"
@@ -18,6 +18,6 @@ def command(home: Home, format: str) -> None:
     """
     found = summary(home, given())
     if format == "json":
-        say_json(found)
-    else:
+        say_json(found._asdict())
+    elif not is_hidden(home):
         say(drawn(found, colour=False))

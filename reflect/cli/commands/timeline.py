@@ -42,8 +42,8 @@ def command(home: Home, explain: str | None, format: str) -> None:
         say(f"\n{row}  {TITLES[row]}")
         for mark in marks:
             say(f"{_local(mark.at)}  {mark.text}")
-        total = f"total: {sum(mark.weight for mark in marks):,.0f}"
-        say(total + " weighted tokens" * (row == "TOK") if marks else "none")
+        unit = " weighted tokens" if row == "TOK" else ""
+        say(f"total: {sum(mark.weight for mark in marks):,.0f}{unit}" if marks else "none")
 
 
 def _marks(scene: Scene, row: str) -> list[Mark]:
@@ -53,8 +53,7 @@ def _marks(scene: Scene, row: str) -> list[Mark]:
         marks = list(SOURCES[row](scene))
     if row == "AGT":
         marks += [*Usage(scene).agents.values(), *_tmux_agents(scene.home)]
-    recent = (mark for mark in marks if scene.since <= mark.at <= scene.now + 60)
-    ordered = sorted(recent, key=lambda mark: mark.at)
+    ordered = sorted(filter(scene.holds, marks), key=lambda mark: mark.at)
     return [mark._replace(text=one_line(mask(mark.text), 300)) for mark in ordered]
 
 

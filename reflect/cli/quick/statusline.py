@@ -5,18 +5,30 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from math import ceil
 from select import select
+from typing import NamedTuple
 
 from reflect.cli.timeline.rows import SOURCES, TITLES
 from reflect.cli.timeline.scene import WINDOW, Mark, Scene
+from reflect.errors import BadInput
 from reflect.harnesses.neutral import Record, parsed, text_at
 from reflect.home import Home
 from reflect.scratch import Scratch
+from reflect.settings import timeline
 from reflect.switch import is_off
+from reflect.text import counted
 
 CELLS = 24
 _BARS = "·▁▂▃▄▅▆▇█"
+_LEAST_SCALE = 4  # so that a lone event is not drawn as a peak
 _RED, _DIM, _PLAIN = "\x1b[31m", "\x1b[2m", "\x1b[0m"
+
+
+class Summary(NamedTuple):
+    errors: int
+    off: bool
+    rows: dict[str, list[float]]
 
 
 def main(args: list[str]) -> int:
@@ -24,12 +36,18 @@ def main(args: list[str]) -> int:
         from reflect.cli.main import run
 
         return run(["statusline", *args])
-    with suppress(OSError):
-        home = Home()
-        os.write(
-            1, f"{drawn(summary(home, given()), colour='NO_COLOR' not in home.env)}\n".encode()
-        )
+    home = Home()
+    if not is_hidden(home):
+        with suppress(OSError):
+            text = drawn(summary(home, given()), colour=not home.env.get("NO_COLOR"))
+            os.write(1, f"{text}\n".encode())
     return 0
+
+
+def is_hidden(home: Home) -> bool:
+    with suppress(BadInput, OSError):  # broken settings are among the things that it should show
+        return home.settings[timeline.HIDDEN]
+    return False
 
 
 def given() -> Record:
@@ -40,7 +58,7 @@ def given() -> Record:
     return {}
 
 
-def summary(home: Home, session: Record) -> Record:
+def summary(home: Home, session: Record) -> Summary:
     folder = text_at(session, "workspace", "current_dir") or text_at(session, "cwd")
     folder = os.path.realpath(folder.replace("\0", "") or ".")
     scene = Scene(home, time.time(), folder, text_at(session, "transcript_path"))
@@ -55,7 +73,7 @@ def summary(home: Home, session: Record) -> Record:
     with suppress(Exception):
         off = is_off(home) or is_off(home, scene.project)
     rows = {row: _cells(scene, found) for row, found in marks.items()}
-    return {"errors": len(marks["ERR"]), "off": off, "rows": rows}
+    return Summary(len(marks["ERR"]), off, rows)
 
 
 def _from_transcript(scene: Scene) -> dict[str, dict[str, tuple[float, float]]]:
@@ -81,23 +99,26 @@ def _from_transcript(scene: Scene) -> dict[str, dict[str, tuple[float, float]]]:
 
 def _cells(scene: Scene, marks: Iterable[Mark]) -> list[float]:
     cells: list[float] = [0] * CELLS
-    for mark in marks:
-        if scene.since <= mark.at <= scene.now + 60:
-            cells[min(CELLS - 1, int((mark.at - scene.since) * CELLS / WINDOW))] += mark.weight
+    for mark in filter(scene.holds, marks):
+        cells[min(CELLS - 1, int((mark.at - scene.since) * CELLS / WINDOW))] += mark.weight
     return cells
 
 
-def drawn(summary: Record, *, colour: bool) -> str:
+def drawn(summary: Summary, *, colour: bool) -> str:
+    """Two rows to a line, with the badges after the first."""
+
     def styled(text: str, style: str) -> str:
         return f"{style}{text}{_PLAIN}" if colour else text
 
-    rows = []
-    for row, cells in summary["rows"].items():
-        most = max(*cells, len(_BARS) // 2)
-        bars = "".join(_BARS[int(-(-cell * (len(_BARS) - 1) // most))] for cell in cells)
-        rows.append(f"{styled(row, _DIM)} {bars}")
+    rows = [f"{styled(row, _DIM)} {_sparkline(cells)}" for row, cells in summary.rows.items()]
     lines = [f"{left}  {right}" for left, right in zip(rows[::2], rows[1::2], strict=True)]
-    badges = [styled("reflect is off", _DIM)] if summary["off"] else []
-    if count := summary["errors"]:
-        badges.append(styled(f"⚠ {count} reflect error{'s' * (count > 1)}", _RED))
-    return "\n".join(["  ".join([lines[0], *badges]), *lines[1:]])
+    if summary.off:
+        lines[0] += "  " + styled("reflect is off", _DIM)
+    if summary.errors:
+        lines[0] += "  " + styled(f"⚠ {counted(summary.errors, 'reflect error')}", _RED)
+    return "\n".join(lines)
+
+
+def _sparkline(cells: list[float]) -> str:
+    tallest = max(*cells, _LEAST_SCALE)
+    return "".join(_BARS[ceil(max(cell, 0) / tallest * (len(_BARS) - 1))] for cell in cells)

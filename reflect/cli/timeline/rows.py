@@ -4,11 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from reflect.cli.timeline.scene import Mark, Scene, seconds
 from reflect.events.log import Log
 from reflect.files import read_if_present
+from reflect.harnesses.neutral import Record
 from reflect.projections import error_sink
 from reflect.text import counted
 
@@ -81,11 +81,14 @@ def commits(scene: Scene) -> Iterator[Mark]:
     pushes = project.main / ".git" / "logs" / "refs" / "remotes" / "origin" / project.branch
     for line in (*scene.lines(git / "logs" / "HEAD"), *scene.lines(pushes)):
         who, _, what = line.partition("\t")
-        words = who.split()
+        words = who.split()  # the old commit, the new one, a name, the time and its zone
+        if len(words) < 4 or not words[-2].isdecimal():
+            continue
+        at, commit = float(words[-2]), words[1][:7]
         if what == "update by push":
-            yield Mark(int(words[-2]), f"{words[1][:7]} push to origin/{project.branch}")
+            yield Mark(at, f"{commit} push to origin/{project.branch}")
         elif what.startswith(("commit", "cherry-pick", "revert")):
-            yield Mark(int(words[-2]), f"{words[1][:7]} {what}")
+            yield Mark(at, f"{commit} {what}")
 
 
 def cloud_agents(scene: Scene) -> Iterator[Mark]:
@@ -94,7 +97,7 @@ def cloud_agents(scene: Scene) -> Iterator[Mark]:
         yield Mark(seconds(at), f"cloud run {run.get('id') or ''}")
 
 
-def _events(scene: Scene, *types: str) -> Iterator[tuple[float, dict[str, Any]]]:
+def _events(scene: Scene, *types: str) -> Iterator[tuple[float, Record]]:
     if (log := Log.open_to_read(scene.home.log)) is None:
         return
     query = "SELECT at, data FROM reflect_log WHERE type = ? ORDER BY position DESC"

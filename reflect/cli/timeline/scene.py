@@ -1,18 +1,21 @@
 """The place and time that a timeline is about."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from reflect.harnesses import folder_of
+from reflect.harnesses.claude_projects import folder_name
+from reflect.harnesses.neutral import Record, parsed
 from reflect.home import Home
 from reflect.project import Project, find_project
+from reflect.settings import timeline
 
 WINDOW = 2 * 3600
+_CLOCK_SLACK = 60
 _TAIL_BYTES = 256 * 2**10
 
 
@@ -36,11 +39,10 @@ class Scene:
     @cached_property
     def sessions(self) -> list[Path]:
         """Claude Code's folders for the main checkout and for this folder."""
-        projects = (
-            self.home.path(self.home.env.get("CLAUDE_CONFIG_DIR") or "~/.claude") / "projects"
-        )
-        places = (str(self.project.main) if self.project else self._folder, self._folder)
-        names = (re.sub(unsafe, "-", place) for place in places for unsafe in (r"[/.]", r"\W|_"))
+        projects = folder_of(self.home, "claude") / "projects"
+        places = [str(self.project.main), self._folder] if self.project else [self._folder]
+        older = (re.sub("[/.]", "-", place) for place in places)  # as earlier versions named them
+        names = [*map(folder_name, places), *older]
         return [projects / name for name in dict.fromkeys(names) if (projects / name).is_dir()]
 
     @cached_property
@@ -48,7 +50,7 @@ class Scene:
         if self._transcript:
             given = Path(self._transcript)
             found = [given, given / "events.jsonl"]  # Copilot names the session's folder
-        elif session := self.home.env.get("REFLECT_TIMELINE_SESSION_ID"):
+        elif session := self.home.settings[timeline.SESSION]:
             found = [folder / f"{session}.jsonl" for folder in self.sessions]
         else:
             found = [path for folder in self.sessions for path in folder.glob("*.jsonl")]
@@ -63,11 +65,11 @@ class Scene:
                 file.readline()
             return file.read().decode(errors="replace").splitlines()
 
-    def records(self, path: Path) -> Iterator[dict[str, Any]]:
-        for line in self.lines(path):
-            with suppress(ValueError):
-                if isinstance(record := json.loads(line), dict):
-                    yield record
+    def records(self, path: Path) -> Iterator[Record]:
+        return filter(None, map(parsed, self.lines(path)))
+
+    def holds(self, mark: Mark) -> bool:
+        return self.since <= mark.at <= self.now + _CLOCK_SLACK
 
 
 def seconds(time: object) -> float:

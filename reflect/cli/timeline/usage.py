@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from reflect.cli.timeline.scene import Mark, Scene, seconds
-from reflect.harnesses.neutral import record_at, records_at, text_at
+from reflect.harnesses.neutral import Record, record_at, records_at, text_at
 
 _MOST_LINE_BYTES = 4 * 2**20
 _FIRST_STEP = 2**19
@@ -50,14 +50,14 @@ class Usage:
             if line.endswith(b"\n"):
                 self.offset = file.tell()
             if b'"usage"' in line or b'"subagent.started"' in line or b'"tool_use"' in line:
-                with suppress(ValueError, TypeError, RecursionError):
+                with suppress(ValueError, TypeError, OverflowError, RecursionError):
                     self._take(record_at(json.loads(line)))
             elif b'"deferred_tools_delta"' in line:
                 self._after = "tool definitions changed"
             elif b"<system-reminder>" in line:
                 self._after = self._after or "injected reminder"
 
-    def _take(self, record: dict[str, Any]) -> None:
+    def _take(self, record: Record) -> None:
         at, kind = seconds(record.get("timestamp")), record.get("type")
         message, data = record_at(record, "message"), record_at(record, "data")
         id = text_at(message, "id") or text_at(record, "id") or str(at)
@@ -75,7 +75,7 @@ class Usage:
                     self.agents[text_at(call, "id") or id] = Mark(at, " ".join(about).strip())
 
 
-def _claude_reply(at: float, message: dict[str, Any]) -> Reply:
+def _claude_reply(at: float, message: Record) -> Reply:
     usage = record_at(message, "usage")
     kinds = ("input", "cache_creation_input", "cache_read_input", "output")
     given, written, read, output = (int(usage.get(f"{kind}_tokens") or 0) for kind in kinds)
@@ -85,7 +85,7 @@ def _claude_reply(at: float, message: dict[str, Any]) -> Reply:
     return Reply(at, text_at(message, "model"), given, brief, long, read, output)
 
 
-def _copilot_reply(at: float, usage: dict[str, Any]) -> Reply:
+def _copilot_reply(at: float, usage: Record) -> Reply:
     kinds = ("input", "cacheWrite", "cacheRead", "output")
     given, written, read, output = (int(usage.get(f"{kind}Tokens") or 0) for kind in kinds)
     return Reply(at, text_at(usage, "model"), given, written, 0, read, output)

@@ -144,6 +144,14 @@ def test_a_malformed_file_is_left_alone_and_stops_only_its_client(user, client, 
     assert path.read_text() == text
 
 
+def test_a_file_that_would_lose_a_byte_is_left_alone(user):
+    path = write(
+        user, ".claude/settings.json", content := '{"a": "é?"}'.encode().replace(b"?", b"\xff")
+    )
+    assert "is not valid utf-8" in user.run("adapter", "install", code=1).stderr
+    assert path.read_bytes() == content
+
+
 @pytest.mark.parametrize(
     "text",
     [
