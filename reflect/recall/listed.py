@@ -15,7 +15,8 @@ _INJECTABLE = """retired = '' AND coalesce(expires > ?1, 1)
     AND (only_in = '' OR only_in IN (SELECT value FROM json_each(?2)))"""
 # A rule that names files waits until one of them is opened.
 _RULE = """only_in != '' AND confidence = 'high' AND files = '[]'
-    AND (lower(category) IN ('preferences', 'rules', 'conventions') OR instr(tags, '"rule"'))"""
+    AND (lower(category) IN ('preferences', 'rules', 'conventions')
+         OR instr(lower(tags), '"rule"'))"""
 _AMONG = "IN (SELECT value FROM json_each(?3))"
 _SURE_AND_NEW = "ORDER BY weight DESC, created DESC"
 
