@@ -14,6 +14,7 @@ from reflect.events.types.drain import (
     DrainStarted,
     TranscriptQueued,
 )
+from reflect.events.types.upgrade import DrainImported
 from reflect.projections.projection import Projection
 
 
@@ -47,13 +48,9 @@ class Entry(NamedTuple):
     error: str = ""
 
 
-_FRESH_START = Entry("")._asdict()
-_FAILURE = ("poisoned", "failures", "attempts", "repeats", "failed_at", "error_kind", "error")
-
-
 class Queue(Projection):
     name = "queue"
-    version = 2
+    version = 3
     scope = "state"
     follows = ("transcript.queued", "drain.*")
     tables = ("queue", "drained_evidence")
@@ -80,6 +77,8 @@ class Queue(Projection):
                 entry = _failed(_enlisted(entry, event), event, payload)
             case DrainRetried():
                 entry = _forgiven(entry)._replace(waiting=True)
+            case DrainImported():
+                entry = _imported(entry._replace(kb=entry.kb or event.kb), payload)
             case _:
                 return
         self.insert("queue", **entry._asdict())
@@ -140,8 +139,24 @@ def _failed(entry: Entry, event: Event, failure: DrainFailed) -> Entry:
     )
 
 
+def _imported(entry: Entry, old: DrainImported) -> Entry:
+    """What reflect-kb 0.3 has read is not read again, and what it gave up on stays set aside."""
+    if old.offset:
+        return _forgiven(entry)._replace(
+            offset=max(entry.offset, old.offset), local_offset=max(entry.local_offset, old.offset)
+        )
+    return entry._replace(
+        waiting=entry.waiting and not old.poisoned,
+        poisoned=entry.poisoned or old.poisoned,
+        failures=max(entry.failures, old.failures),
+        error=entry.error or "reflect-kb 0.3 could not drain it",
+    )
+
+
 def _forgiven(entry: Entry) -> Entry:
-    return entry._replace(**{name: _FRESH_START[name] for name in _FAILURE})
+    return entry._replace(
+        poisoned=False, failures=0, attempts=0, repeats=0, failed_at="", error_kind="", error=""
+    )
 
 
 def entry_for(db: sqlite3.Connection, transcript: str) -> Entry:

@@ -29,20 +29,20 @@ class Observation(NamedTuple):
 
 class Spend(Projection):
     name = "spend"
-    version = 2
+    version = 3
     scope = "state"
     follows = ("model.*", "quota.observed")
     tables = ("spend", "quota")
     schema = """
-    CREATE TABLE spend (call TEXT PRIMARY KEY, day TEXT, counted INTEGER, usd REAL);
+    CREATE TABLE spend (call TEXT PRIMARY KEY, day TEXT, model TEXT, counted INTEGER, usd REAL);
     CREATE INDEX spend_day ON spend (day);
     CREATE TABLE quota (writer TEXT, name TEXT, at TEXT, snapshot TEXT, PRIMARY KEY (writer, name));
     """
 
     def apply(self, event: Event, payload: Payload) -> None:
-        day = event.at[:10]
         if isinstance(payload, ModelCalled):
-            self.insert("spend", call=event.id, day=day, counted=True, usd=payload.estimate_usd)
+            call = {"call": event.id, "day": event.at[:10], "model": payload.model}
+            self.insert("spend", **call, counted=True, usd=payload.estimate_usd)
         elif isinstance(payload, ModelOutcome):
             counted = payload.counted if isinstance(payload, ModelFailed) else True
             update = "UPDATE spend SET counted = ?, usd = ? WHERE call = ?"
@@ -59,6 +59,11 @@ def spent_on(db: sqlite3.Connection, day: str) -> Spent:
     query = "SELECT total(counted), total(usd) FROM spend WHERE day = ?"
     [(calls, usd)] = db.execute(query, [day])
     return Spent(int(calls), round(usd, 6))
+
+
+def dearest_on(db: sqlite3.Connection, day: str, model: str) -> float:
+    [(usd,)] = db.execute("SELECT max(usd) FROM spend WHERE day = ? AND model = ?", [day, model])
+    return float(usd or 0)
 
 
 def observations(db: sqlite3.Connection, writer: str) -> list[Observation]:

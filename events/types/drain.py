@@ -77,3 +77,4 @@ class DrainDeferred(Payload):
     reason: str  # `daily_cap` or `quota`
     detail: str
     window: str = ""
+    reserve_usd: float = 0  # what the call may cost, if the cap had room left but not so much

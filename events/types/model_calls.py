@@ -33,7 +33,7 @@ class ModelCalled(ModelCall):
 
     TYPE = "model.called"
 
-    estimate_usd: float = 0  # counted until the outcome is known
+    estimate_usd: float = 0  # set aside under the daily cap until the outcome is known
 
 
 class ModelOutcome(ModelCall):

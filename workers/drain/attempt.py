@@ -22,11 +22,11 @@ from reflect.secrets import mask
 from reflect.settings import drain
 from reflect.workers.drain import briefing, failures, gate, writers
 from reflect.workers.drain.answer import SYSTEM, Answer
-from reflect.workers.drain.changes import Changes
 from reflect.workers.drain.reading import Reading, Unreadable, read
 from reflect.workers.memory import Memory
-from reflect.workers.model.gateway import ask, check_budget
+from reflect.workers.model.gateway import admit, ask
 from reflect.workers.model.request import ModelError, NoWriter, Request
+from reflect.workers.tending.changes import Changes
 
 _REMEMBERED = timedelta(days=30)
 
@@ -100,12 +100,18 @@ class Attempt:
 
     def _ask(self, reading: Reading, extent: Extent) -> Result:
         memory, options, settings = self.memory, self.options, self.memory.home.settings
-        check_budget(memory, options.writer, urgent=options.urgent)
         shown = briefing.notes_to_show(memory, reading)
-        prompt = briefing.prompt_for(memory, reading, shown)
-        limits = (settings[drain.MODEL], settings[drain.TIMEOUT])
-        request = Request("drain", SYSTEM, prompt, *limits, self.entry.transcript)
-        request = request._replace(writer=options.writer, urgent=options.urgent)
+        request = Request(
+            purpose="drain",
+            system=SYSTEM,
+            prompt=briefing.prompt_for(memory, reading, shown),
+            model=settings[drain.MODEL],
+            timeout=settings[drain.TIMEOUT],
+            transcript=self.entry.transcript,
+            writer=options.writer,
+            urgent=options.urgent,
+        )
+        admit(memory, request)  # so that a refusal leaves no attempt open
         started = self._start(reading, shown)
         try:
             ask(memory, request, Answer, **self.context)

@@ -12,11 +12,9 @@ from reflect.settings import drain
 from reflect.workers.drain import briefing, gate
 from reflect.workers.drain.answer import SYSTEM
 from reflect.workers.drain.reading import Reading, Unreadable, read
-from reflect.workers.drain.run import options_for
+from reflect.workers.drain.run import BACKFILL, options_for
 from reflect.workers.memory import Memory
 from reflect.workers.model import clients, prices
-
-TRIGGER = "backfill"
 
 
 class Session(NamedTuple):
@@ -44,7 +42,7 @@ def survey(memory: Memory, since: datetime, progress: Callable[[int, int], None]
 
 def _judged(memory: Memory, found: Found, writer: str) -> Session:
     session = Session(str(found.path), found.harness)
-    entry = queue.entry_for(memory.state, session.transcript)._replace(trigger=TRIGGER)
+    entry = queue.entry_for(memory.state, session.transcript)._replace(trigger=BACKFILL)
     if entry.waiting or entry.poisoned or entry.provisional:
         return session._replace(skipped="it is already in the queue")
     try:
@@ -66,7 +64,7 @@ def enqueue(memory: Memory, sessions: Sequence[Session]) -> None:
     """The drain takes them after live sessions, within its daily caps."""
     memory.commit(
         memory.draft(
-            TranscriptQueued(transcript=one.transcript, harness=one.harness, trigger=TRIGGER),
+            TranscriptQueued(transcript=one.transcript, harness=one.harness, trigger=BACKFILL),
             project=one.project,
             session=one.session,
         )

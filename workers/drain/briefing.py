@@ -9,8 +9,8 @@ from reflect.secrets import mask
 from reflect.text import one_line
 from reflect.workers.drain.excerpt import Rank
 from reflect.workers.drain.reading import Reading
-from reflect.workers.drain.reconcile import provenance
 from reflect.workers.memory import Memory
+from reflect.workers.tending.reconcile import provenance
 
 _MOST_DRAFTS = 12
 _MOST_RELATED = 8

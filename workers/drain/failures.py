@@ -5,13 +5,10 @@ from reflect.home import Home
 from reflect.projections.queue import Entry
 from reflect.settings import drain
 
-# The next transcript would fare no better, so the run stops and no retry is charged.
-WRITER_FAULTS = (
-    *("missing", "logged_out", "old_client", "unknown_command", "unknown_model"),
-    *("unreachable", "overloaded", "rate_limit", "limit_notice"),
-)
 # The person can mend these at once, so there is no waiting afterwards.
-SETUP_FAULTS = WRITER_FAULTS[:5]
+SETUP_FAULTS = ("missing", "logged_out", "old_client", "unknown_command", "unknown_model")
+# The next transcript would fare no better, so the run stops and no retry is charged.
+WRITER_FAULTS = (*SETUP_FAULTS, "unreachable", "overloaded", "rate_limit", "limit_notice")
 # The kinds of error record, by outcome, as reflect-kb 0.3 names both.
 ERRORS = {
     "poison": "drain_poison",

@@ -1,8 +1,11 @@
-"""Everything that can keep a transcript waiting. Each says why, or gives ""."""
+"""Everything that can keep a transcript waiting. Each hold says why, or gives ""."""
 
 from datetime import timedelta
+from pathlib import Path
 
 from reflect.clock import parse_time, stamp
+from reflect.errors import Busy
+from reflect.files import locked
 from reflect.home import Home
 from reflect.projections.queue import Entry
 from reflect.settings import core, drain
@@ -20,6 +23,22 @@ def kill_switch(home: Home) -> str:
     if (file := home.state / "drain.off").exists():
         return f"the drain is disabled until {file} is removed"
     return "reflect is switched off; `reflect on` resumes it" if is_off(home) else ""
+
+
+def no_spending(home: Home) -> str:
+    """What keeps any background job from calling a model."""
+    dry_run = (
+        f"nothing done: {drain.DRY_RUN.variable} is set" if home.settings[drain.DRY_RUN] else ""
+    )
+    return kill_switch(home) or dry_run
+
+
+def is_held(lock: Path) -> bool:
+    try:
+        with locked(lock, wait=False):
+            return False
+    except Busy:
+        return True
 
 
 def note_run(memory: Memory) -> None:

@@ -11,7 +11,6 @@ from reflect.workers.drain import briefing, gate
 from reflect.workers.drain.reading import Unreadable, read
 from reflect.workers.drain.run import own_queue
 from reflect.workers.memory import Memory
-from reflect.workers.model.gateway import sendable
 from reflect.workers.model.request import OPENING
 
 
@@ -40,4 +39,4 @@ def _preview(memory: Memory, entry: queue.Entry, *, named: bool) -> Preview:
     if skip := gate.verdict(memory.home, reading, named=named):
         return Preview(entry.transcript, skipped=gate.SKIPS[skip])
     prompt = briefing.prompt_for(memory, reading, briefing.notes_to_show(memory, reading))
-    return Preview(entry.transcript, f"{OPENING}\n\n{sendable(memory, prompt)}")
+    return Preview(entry.transcript, f"{OPENING}\n\n{memory.concealer()(prompt)}")

@@ -29,7 +29,7 @@ class Reading:
     session: str
     project: str | None
     repository: Project | None  # None if the folder is gone
-    opening: str
+    opening: str  # a hash of the first turn, which tells if the file was replaced
     start: int
     modified: datetime
     marks: Marks
@@ -72,8 +72,18 @@ def read(
     excerpt = excerpt_of(turns, marks, start=start, until=until, everything=everything)
     repository = _repository(first.cwd or entry.cwd)
     project = entry.project or _project_in_log(memory, session) or (repository and repository.id)
-    where = (harness_of(path), session, project, repository)
-    return Reading(entry, *where, opening, start, extent.modified, marks, excerpt)
+    return Reading(
+        entry=entry,
+        harness=harness_of(path),
+        session=session,
+        project=project,
+        repository=repository,
+        opening=opening,
+        start=start,
+        modified=extent.modified,
+        marks=marks,
+        excerpt=excerpt,
+    )
 
 
 def _repository(folder: str) -> Project | None:

@@ -20,6 +20,7 @@ from reflect.workers.model.request import NoWriter, OverBudget
 from reflect.workers.notes.embedding import embed_missing
 from reflect.workers.signals.catch_up import catch_up
 
+BACKFILL = "backfill"  # the trigger of a session from before reflect was installed
 _TIMER_SLACK = 0.9
 
 
@@ -45,7 +46,7 @@ class Report:
 
 def job(memory: Memory) -> str:
     if memory.home.settings[drain.DRY_RUN]:
-        return f"nothing done: {drain.DRY_RUN.variable} is set"
+        return holds.no_spending(memory.home)
     report = drain_queue(memory, scheduled=True)
     if report.results and not memory.home.settings[drain.SKIP_REINDEX]:
         embed_missing(memory.home)
@@ -95,7 +96,7 @@ def options_for(memory: Memory, writer: str) -> Options:
 def own_queue(memory: Memory) -> list[queue.Entry]:
     """What waits for this knowledge base. Sessions of long ago give way to live ones."""
     ours = [entry for entry in queue.waiting(memory.state) if entry.kb == memory.kb]
-    return sorted(ours, key=lambda entry: entry.trigger == "backfill")
+    return sorted(ours, key=lambda entry: entry.trigger == BACKFILL)
 
 
 def _revive(memory: Memory, named: Sequence[str], *, retry: bool) -> None:
@@ -171,7 +172,12 @@ class _Run:
 
     def _defer(self, refusal: OverBudget) -> None:
         """Recorded once, however many runs meet the same refusal."""
-        deferred = DrainDeferred(reason=refusal.reason, detail=str(refusal), window=refusal.window)
+        deferred = DrainDeferred(
+            reason=refusal.reason,
+            detail=str(refusal),
+            window=refusal.window,
+            reserve_usd=refusal.reserve,
+        )
         last = self.memory.log.last("drain.deferred", "model.called")
         if last is None or last.data != deferred.model_dump():
             self.memory.append(deferred)

@@ -1,68 +1,120 @@
-"""The state of the queue and of today's spend, and why anything waits."""
+"""The state of the queue and of today's spend, and why anything waits.
 
-from typing import Any
+These classes are the JSON of `reflect status`, key for key.
+"""
 
-from reflect.clock import stamp
-from reflect.errors import Busy
-from reflect.files import locked
+from dataclasses import dataclass
+
 from reflect.projections import queue
 from reflect.projections.spend import spent_on
 from reflect.settings import drain
 from reflect.workers.drain import holds
 from reflect.workers.drain.run import options_for
 from reflect.workers.memory import Memory
-from reflect.workers.model import clients
-from reflect.workers.model.gateway import check_budget
-from reflect.workers.model.request import NoWriter, OverBudget
+from reflect.workers.model import budget, clients
+from reflect.workers.model.request import NoWriter
 from reflect.workers.tending import repeats, review
 
 
-def report(memory: Memory) -> dict[str, Any]:
-    settings, day = memory.home.settings, stamp(memory.clock())[:10]
+@dataclass(frozen=True)
+class Held:
+    transcript: str
+    session: str | None
+    project: str | None
+    trigger: str
+    queued_at: str
+    failures: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Queue:
+    waiting: int
+    reason: str | None  # why the first waits
+    entries: list[Held]
+    poisoned: list[Held]
+    to_refine: int
+
+
+@dataclass(frozen=True)
+class Spend:
+    day: str
+    calls: int
+    max_calls: int
+    usd: float
+    max_usd: float
+
+
+@dataclass(frozen=True)
+class LastDrain:
+    at: str
+    transcript: str
+    outcome: str
+    writer: str | None
+    notes: int
+    error: str | None
+
+
+@dataclass(frozen=True)
+class Repeats:
+    teachings: int
+    after_injection: int
+    not_recalled: int
+    rate: float
+
+
+@dataclass(frozen=True)
+class Status:
+    writer: str
+    logged_out: bool
+    disabled: str | None
+    queue: Queue
+    spend: Spend
+    last_drain: LastDrain | None
+    pending_reviews: int
+    repeats: Repeats
+
+
+def report(memory: Memory) -> Status:
     writer = options_for(memory, clients.chosen_writer(memory.home)).writer
-    hold = _hold(memory, writer)
-    waiting = [_row(e, _reason(memory, e, hold)) for e in queue.waiting(memory.state)]
-    spent = spent_on(memory.state, day)
     repeats.record_repeats(memory)
-    rate = repeats.repeat_rate(memory.log)
-    return {
-        "writer": writer,
-        "logged_out": holds.was_logged_out(memory),
-        "disabled": holds.kill_switch(memory.home) or None,
-        "queue": {
-            "waiting": len(waiting),
-            "reason": waiting[0]["reason"] if waiting else None,
-            "entries": waiting,
-            "poisoned": [_row(entry, entry.error) for entry in queue.poisoned(memory.state)],
-            "to_refine": len(queue.provisional(memory.state)),
-        },
-        "spend": {
-            "day": day,
-            "calls": spent.calls,
-            "max_calls": settings[drain.DAILY_MAX],
-            "usd": spent.usd,
-            "max_usd": settings[drain.DAILY_USD],
-        },
-        "last_drain": _last_drain(memory),
-        "pending_reviews": len(review.pending(memory)),
-        "repeats": rate._asdict() | {"rate": rate.rate},
-    }
+    repeated = repeats.repeat_rate(memory.log)
+    return Status(
+        writer=writer,
+        logged_out=holds.was_logged_out(memory),
+        disabled=holds.kill_switch(memory.home) or None,
+        queue=_queue(memory, writer),
+        spend=_spend(memory),
+        last_drain=_last_drain(memory),
+        pending_reviews=len(review.pending(memory)),
+        repeats=Repeats(*repeated, repeated.rate),
+    )
+
+
+def _queue(memory: Memory, writer: str) -> Queue:
+    hold = _hold(memory, writer)
+    waiting = [_held(entry, _reason(memory, entry, hold)) for entry in queue.waiting(memory.state)]
+    return Queue(
+        waiting=len(waiting),
+        reason=waiting[0].reason if waiting else None,
+        entries=waiting,
+        poisoned=[_held(entry, entry.error) for entry in queue.poisoned(memory.state)],
+        to_refine=len(queue.provisional(memory.state)),
+    )
 
 
 def _hold(memory: Memory, writer: str) -> str:
     """What keeps the whole queue waiting."""
     if off := holds.kill_switch(memory.home):
         return off
-    try:
-        if writer != "local":
+    if writer != "local":
+        try:
             clients.program(memory.home, writer)
-            check_budget(memory, writer)
-        with locked(memory.home.lock("drain"), wait=False):
-            return ""
-    except (NoWriter, OverBudget) as error:
-        return str(error)
-    except Busy:
-        return "a drain is running"
+        except NoWriter as error:
+            return str(error)
+        if obstacle := budget.obstacle(memory):
+            return obstacle
+    return "a drain is running" if holds.is_held(memory.home.lock("drain")) else ""
 
 
 def _reason(memory: Memory, entry: queue.Entry, hold: str) -> str:
@@ -73,19 +125,32 @@ def _reason(memory: Memory, entry: queue.Entry, hold: str) -> str:
     return hold or holds.backoff(memory, entry) or holds.debounce(memory) or due
 
 
-def _row(entry: queue.Entry, reason: str) -> dict[str, Any]:
-    shown = ("transcript", "session", "project", "trigger", "queued_at", "failures")
-    return {name: getattr(entry, name) for name in shown} | {"reason": reason}
+def _held(entry: queue.Entry, reason: str) -> Held:
+    return Held(
+        transcript=entry.transcript,
+        session=entry.session,
+        project=entry.project,
+        trigger=entry.trigger,
+        queued_at=entry.queued_at,
+        failures=entry.failures,
+        reason=reason,
+    )
 
 
-def _last_drain(memory: Memory) -> dict[str, Any] | None:
+def _spend(memory: Memory) -> Spend:
+    settings, day = memory.home.settings, budget.today(memory)
+    spent = spent_on(memory.state, day)
+    return Spend(day, spent.calls, settings[drain.DAILY_MAX], spent.usd, settings[drain.DAILY_USD])
+
+
+def _last_drain(memory: Memory) -> LastDrain | None:
     if (event := memory.log.last("drain.finished", "drain.failed")) is None:
         return None
-    return {
-        "at": event.at,
-        "transcript": event.data.get("transcript"),
-        "outcome": event.data.get("outcome"),
-        "writer": event.data.get("writer") or None,
-        "notes": len(event.data.get("notes", ())),
-        "error": event.data.get("message"),
-    }
+    return LastDrain(
+        at=event.at,
+        transcript=event.data.get("transcript", ""),
+        outcome=event.data.get("outcome", ""),
+        writer=event.data.get("writer") or None,
+        notes=len(event.data.get("notes", ())),
+        error=event.data.get("message"),
+    )

@@ -21,6 +21,10 @@ class Request(NamedTuple):
     writer: str = ""  # empty for the one that the settings name
     urgent: bool = False  # a person insists, so the quota gate stands aside; the cap never does
 
+    @property
+    def size(self) -> int:
+        return len(self.system) + len(self.prompt)
+
 
 class Reply(NamedTuple):
     """What a client printed: `data`, or else the `kind` of failure and its `message`."""
@@ -47,6 +51,8 @@ class NoWriter(ModelError):
 class OverBudget(ReflectError):
     """Today's cap is reached or the quota gate is closed, so no call was made."""
 
-    def __init__(self, message: str, reason: str = "daily_cap", window: str = "") -> None:
+    def __init__(
+        self, message: str, reason: str = "daily_cap", window: str = "", *, reserve: float = 0
+    ) -> None:
         super().__init__(message)
-        self.reason, self.window = reason, window
+        self.reason, self.window, self.reserve = reason, window, reserve

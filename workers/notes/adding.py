@@ -13,10 +13,10 @@ from reflect.notes.lesson import Lesson
 from reflect.notes.note import read_note
 from reflect.projections.catalog import StoredNote
 from reflect.text import decode
-from reflect.workers.drain import reconcile
 from reflect.workers.memory import Memory
 from reflect.workers.notes import curation
 from reflect.workers.notes.revisions import next_revision
+from reflect.workers.tending import reconcile
 
 REQUIRED = ("title", "category", "key_insight")
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, timedelta
-from pathlib import Path
 from queue import SimpleQueue
 
 from reflect import clock
@@ -13,6 +12,7 @@ from reflect.errors import Busy, ReflectError
 from reflect.events.database import is_corrupt
 from reflect.files import locked
 from reflect.home import Home
+from reflect.workers.drain.holds import is_held
 from reflect.workers.history.recovery import repair
 from reflect.workers.memory import Warn, open_memory
 from reflect.workers.schedule.running import Run, run_due
@@ -20,14 +20,6 @@ from reflect.workers.schedule.table import JOBS, Job
 
 # Timers stand still while a machine sleeps, so each job's is short and only asks if it is due.
 _LOOK_SECONDS = 60
-
-
-def is_held(lock: Path) -> bool:
-    try:
-        with locked(lock, wait=False):
-            return False
-    except Busy:
-        return True
 
 
 def is_running(home: Home) -> bool:

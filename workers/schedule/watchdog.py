@@ -9,18 +9,18 @@ from reflect.harnesses import folder_of
 from reflect.projections import queue
 from reflect.settings import capture
 from reflect.text import counted
-from reflect.workers.drain.holds import kill_switch
+from reflect.workers.drain.holds import is_held, kill_switch
 from reflect.workers.memory import Memory
-from reflect.workers.model.gateway import check_budget
-from reflect.workers.model.request import OverBudget
+from reflect.workers.model import budget
 from reflect.workers.schedule.running import last_run
-from reflect.workers.schedule.scheduler import is_held, is_running
+from reflect.workers.schedule.scheduler import is_running
 from reflect.workers.schedule.service import installed
 from reflect.workers.schedule.table import DAY, job_named
 from reflect.workers.tending import repeats, skills
 
 Problem = tuple[str, str]  # its kind, and what to tell the person
 
+_ENDINGS = ("drain.finished", "drain.failed", "drain.deferred")
 _REPORTED = "watchdog"
 _DIED = "drain_stale_lock"  # the lock itself dies with its process; the name is reflect-kb 0.3's
 
@@ -49,7 +49,7 @@ def _drain(memory: Memory) -> Iterator[Problem]:
     # The lock first: a drain that ends in between has recorded its end by then.
     running = is_held(memory.home.lock("drain"))
     started = memory.log.last("drain.started")
-    if started is None or memory.log.last("drain.*", after=started.position):
+    if started is None or memory.log.last(*_ENDINGS, after=started.position):
         return
     age = _age(memory, started.at)
     if not running and not is_held(memory.home.lock("drain")):
@@ -65,9 +65,7 @@ def _queue(memory: Memory) -> Iterator[Problem]:
     started = memory.log.last("drain.started")
     if not stalled or (started and _age(memory, started.at) <= patience):
         return
-    try:
-        check_budget(memory)
-    except OverBudget:
+    if budget.obstacle(memory):
         return  # it waits on purpose, and `reflect status` says so
     waits = f"the queue holds {counted(len(waiting), 'transcript')}"
     if started:

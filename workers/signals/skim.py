@@ -13,7 +13,7 @@ from reflect.harnesses.discovery import Found, recent_transcripts
 from reflect.harnesses.neutral import Turn
 from reflect.settings import capture, drain
 from reflect.text import counted, head_and_tail
-from reflect.workers.drain.holds import kill_switch
+from reflect.workers.drain.holds import no_spending
 from reflect.workers.memory import Memory
 from reflect.workers.model.gateway import ask
 from reflect.workers.model.request import NoWriter, OverBudget, Request
@@ -48,10 +48,9 @@ class Message(NamedTuple):
 
 def job(memory: Memory) -> str:
     settings = memory.home.settings
-    if reason := kill_switch(memory.home) or (not settings[capture.SKIM] and "switched off"):
+    if reason := no_spending(memory.home) or (not settings[capture.SKIM] and "switched off"):
         return reason
-    calls = list(memory.log.read("model.called", since=stamp(memory.clock() - timedelta(days=1))))
-    if any(call.data.get("purpose") == PURPOSE for call in calls):
+    if _has_skimmed_today(memory):
         return "already skimmed today"
     recent = recent_transcripts(memory.home, memory.clock() - _RECENT)
     unread = Unread(memory, PURPOSE, recent)
@@ -63,6 +62,13 @@ def job(memory: Memory) -> str:
     _queue(memory, flagged)
     unread.save()
     return f"flagged {len(flagged)} of {counted(len(messages), 'message')}"
+
+
+def _has_skimmed_today(memory: Memory) -> bool:
+    """A call that reached no model, as when offline, was no skim."""
+    since = stamp(memory.clock() - timedelta(days=1))
+    ours = [e for e in memory.log.read("model.*", since=since) if e.data.get("purpose") == PURPOSE]
+    return bool(ours) and bool(ours[-1].data.get("counted", True))
 
 
 def _gather(unread: Unread, recent: list[Found]) -> list[Message]:

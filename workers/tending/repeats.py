@@ -6,7 +6,8 @@ from reflect.events.envelope import Event
 from reflect.events.log import Log
 from reflect.events.types.feedback import CorrectionRepeated
 from reflect.files import digest
-from reflect.notes.stance import compare, content_words, overlap
+from reflect.notes.comparison import compare
+from reflect.notes.stance import content_words, overlap
 from reflect.projections.catalog import StoredNote
 from reflect.workers.memory import Memory
 

@@ -15,8 +15,9 @@ from reflect.files import digest, locked
 from reflect.notes.lesson import Lesson
 from reflect.projections.catalog import StoredNote
 from reflect.secrets import mask
-from reflect.settings import core, drain, lifecycle
+from reflect.settings import drain, lifecycle
 from reflect.text import counted, decode
+from reflect.workers.drain.holds import no_spending
 from reflect.workers.memory import Memory
 from reflect.workers.model.gateway import ask
 from reflect.workers.model.request import ModelError, OverBudget, Request
@@ -85,11 +86,12 @@ def synthesize(memory: Memory, *, unattended: bool = False) -> Report:
         [run] = memory.append(SynthesisStarted(clusters=len(found)))
         merged, declined, error = [], [], ""
         try:
-            for cluster in found:
+            for done, cluster in enumerate(found, 1):
                 if note := _merge(memory, cluster, run.id):
                     merged.append(note)
                 else:
                     declined.append(cluster.fingerprint)
+                memory.progress("Merging", done, len(found))
         except (ModelError, OverBudget) as failure:
             error = mask(str(failure))
         keys = [note.key for note in merged]
@@ -98,7 +100,9 @@ def synthesize(memory: Memory, *, unattended: bool = False) -> Report:
 
 
 def job(memory: Memory) -> str:
-    if memory.home.settings[core.DISABLED] or not _is_due(memory):
+    if reason := no_spending(memory.home):
+        return reason
+    if not _is_due(memory):
         return "not due"
     report = synthesize(memory, unattended=True)
     return report.error or f"merged {counted(len(report.notes), 'cluster')}"
@@ -150,8 +154,9 @@ def _merge(memory: Memory, cluster: Cluster, run: str) -> StoredNote | None:
     if len(prompt) > _BUDGET:
         status = "too_long"
     elif len(cluster.notes) > 1:
-        limits = (settings[lifecycle.SYNTHESIS_MODEL], settings[drain.TIMEOUT])
-        given = ask(memory, Request("synthesis", _SYSTEM, prompt, *limits), Merged, cause=run)
+        model, timeout = settings[lifecycle.SYNTHESIS_MODEL], settings[drain.TIMEOUT]
+        request = Request("synthesis", _SYSTEM, prompt, model, timeout)
+        given = ask(memory, request, Merged, cause=run)
         answer = given if given.verdict == "merge" else None
     if answer and not (answer.title.strip() and answer.body.strip()):
         raise ModelError("invalid_output", "the model's merged note is empty")

@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import asdict
 
 import click
 
@@ -10,7 +10,7 @@ from reflect.home import Home
 from reflect.text import counted
 from reflect.workers.drain import status
 
-SECTION = "Teach"
+SECTION = "Observe"
 
 _MOST_LINES = 5
 
@@ -23,36 +23,37 @@ def command(home: Home, format: str) -> None:
     with writable(home) as memory:
         report = status.report(memory)
     if format == "json":
-        say_json(report)
+        say_json(asdict(report))
     else:
         say_table(("", ""), _rows(report))
 
 
-def _rows(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    spend, last, repeats = report["spend"], report["last_drain"], report["repeats"]
-    if report["disabled"]:
-        yield "Off", report["disabled"]
-    yield "Writer", report["writer"] + (" (not logged in)" if report["logged_out"] else "")
-    yield from _queue(report["queue"])
-    calls = f"{spend['calls']} of {counted(spend['max_calls'], 'call')}"
-    yield "Spend today", f"{calls}, ${spend['usd']:.2f} of ${spend['max_usd']:.2f}"
+def _rows(report: status.Status) -> Iterator[tuple[str, str]]:
+    spend, last, repeats = report.spend, report.last_drain, report.repeats
+    if report.disabled:
+        yield "Off", report.disabled
+    yield "Writer", report.writer + (" (not logged in)" if report.logged_out else "")
+    yield from _queue(report.queue)
+    calls = f"{spend.calls} of {counted(spend.max_calls, 'call')}"
+    yield "Spend today", f"{calls}, ${spend.usd:.2f} of ${spend.max_usd:.2f}"
     if last:
-        detail = last["error"] or counted(last["notes"], "note")
-        yield "Last drain", f"{last['at'][:19]}Z, {last['outcome']}: {detail}"
+        detail = last.error or counted(last.notes, "note")
+        yield "Last drain", f"{last.at[:19]}Z, {last.outcome}: {detail}"
     else:
         yield "Last drain", "never"
-    pending = report["pending_reviews"]
+    pending = report.pending_reviews
     yield "Reviews", f"{pending} pending; see `reflect review list`" if pending else "none pending"
-    if repeats["teachings"]:
-        yield "Repeat rate", f"{repeats['rate']:.0%} of {counted(repeats['teachings'], 'teaching')}"
+    if repeats.teachings:
+        yield "Repeat rate", f"{repeats.rate:.0%} of {counted(repeats.teachings, 'teaching')}"
 
 
-def _queue(queue: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    yield "Queue", f"{queue['waiting']:,} waiting"
-    reasons = Counter(entry["reason"] for entry in queue["entries"])
-    yield from (("", f"{n:,}: {reason}") for reason, n in reasons.most_common(_MOST_LINES))
-    if queue["to_refine"]:
-        yield "To refine", f"{counted(queue['to_refine'], 'transcript')} that no model has read"
-    if poisoned := queue["poisoned"]:
-        yield "Set aside", f"{len(poisoned):,} poisoned; `reflect drain --retry` tries again"
-        yield from (("", f"{e['transcript']}: {e['reason']}") for e in poisoned[:_MOST_LINES])
+def _queue(queue: status.Queue) -> Iterator[tuple[str, str]]:
+    yield "Queue", f"{queue.waiting:,} waiting"
+    for reason, count in Counter(held.reason for held in queue.entries).most_common(_MOST_LINES):
+        yield "", f"{count:,}: {reason}"
+    if queue.to_refine:
+        yield "To refine", f"{counted(queue.to_refine, 'transcript')} that no model has read"
+    if queue.poisoned:
+        yield "Set aside", f"{len(queue.poisoned):,} poisoned; `reflect drain --retry` tries again"
+    for held in queue.poisoned[:_MOST_LINES]:
+        yield "", f"{held.transcript}: {held.reason}"

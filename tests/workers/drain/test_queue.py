@@ -43,12 +43,23 @@ def test_three_drains_at_once_keep_to_the_daily_cap(user, fake_model, monkeypatc
     assert "490: the daily cap of 10 model calls is reached" in user.run("status").stdout
 
 
-def test_the_dollar_cap_holds_for_named_transcripts_until_the_next_day(user, fake_model):
+def test_a_call_that_could_pass_the_dollar_cap_waits_for_the_next_day(user, fake_model):
     paths = [user.write_transcript(f"Look at part {n}.", name=f"s{n}") for n in range(3)]
-    fake_model.answers(NOTHING, cost=1.5)
-    assert "1 transcript waiting: the daily cap of $2.00" in user.run("drain", *paths).stdout
-    assert len(fake_model.calls) == 2
+    fake_model.answers(NOTHING, cost=0.9)
+    reason = "the daily cap of $2.00 is reached: $1.80 is spent, and the next call may cost $0.90"
+    assert f"1 transcript waiting: {reason}" in user.run("drain", *paths).stdout
+    status = user.json("status")
+    assert (status["spend"]["usd"], status["queue"]["reason"]) == (1.8, reason)
     assert [result.outcome for result in drain_later(user, days=1).results] == ["ok"]
+
+
+def test_a_cap_too_small_for_one_call_allows_none_until_it_is_raised(user, fake_model, monkeypatch):
+    monkeypatch.setenv("REFLECT_DRAIN_DAILY_USD", "0.005")
+    queued_session(user)
+    assert "the next call may cost" in user.json("drain")["reason"]
+    assert (fake_model.calls, user.events("drain.started")) == ([], [])
+    monkeypatch.setenv("REFLECT_DRAIN_DAILY_USD", "1")
+    assert user.json("status")["queue"]["reason"].startswith("due")
 
 
 def test_a_run_takes_the_oldest_three_and_free_skips_do_not_count(user, fake_model):

@@ -90,3 +90,10 @@ def test_the_strict_schema_requires_every_key_and_the_plain_one_few():
         assert node["additionalProperties"] is False
     assert not any(f'"{word}"' in json.dumps(strict) for word in ("$ref", "$defs", "default"))
     assert plain["properties"]["notes"]["items"]["required"] == ["title", "rule"]
+
+
+def test_erased_text_does_not_return_in_any_part_of_an_answer(user, memory, fake_model):
+    user.run("remember", "The staging host is kestrel-internal.")
+    user.run("erase", "--text", "kestrel-internal", "--yes")
+    fake_model.answers({"notes": [MONEY | {"tags": ["kestrel-internal"]}]})
+    assert "kestrel" not in ask(memory, REQUEST, Answer).model_dump_json()

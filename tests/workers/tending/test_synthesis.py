@@ -82,6 +82,18 @@ def test_the_job_takes_a_queued_group_but_not_found_files(user, twins, fake_mode
     assert statuses(user)["d"] == "superseded"
 
 
+@pytest.mark.parametrize("switch", ["drain.off", "REFLECT_DISABLED", "REFLECT_DRAIN_DRY_RUN"])
+def test_what_stops_the_drain_keeps_the_job_from_spending(user, twins, fake_model, switch):
+    with open_memory(user.home) as memory:
+        compress_queue.queue(memory, ["a", "d"], by="test")
+    if switch.isupper():
+        user.overrides = {switch: "1"}
+    else:
+        (user.home.state / switch).touch()
+    assert switch in user.run("schedule", "tick", "synthesis").stdout
+    assert fake_model.calls == []
+
+
 def test_the_job_is_due_a_week_after_a_lesson(user, memory):
     curation.capture(memory, b"# A lesson", by="drain", session="one")
     assert synthesis.job(memory) == "not due"

@@ -1,6 +1,6 @@
 import pytest
 
-from reflect.notes.stance import compare
+from reflect.notes.comparison import compare
 
 SAME = [
     ("Always use pnpm.", "Use pnpm, always!"),

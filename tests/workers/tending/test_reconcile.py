@@ -4,9 +4,8 @@ from itertools import permutations
 import pytest
 
 from reflect.notes.lesson import Lesson, Source, in_own_words
-from reflect.workers.drain import reconcile
 from reflect.workers.notes import curation
-from reflect.workers.tending import review
+from reflect.workers.tending import reconcile, review
 from tests.support.draining import live_rules, notes_of, proofs
 
 
@@ -79,3 +78,11 @@ def test_titles_alone_do_not_retire_a_rule_for_another_place(user, memory):
         lesson = Lesson(f"Use {tool}", f"Use {tool} for the {place}.", "Body.")
         reconcile.store(memory, lesson, by="test")
     assert len(live_rules(user)) == 2
+
+
+def test_a_rival_is_found_among_many_notes_that_share_no_word_with_it(user, memory):
+    for number in range(120):
+        user.write_note(f"filler-{number}", f"Always use ladder {number}.")
+    user.write_note("old", "Use npm.", created="2026-01-01")
+    teach(memory, "Always use pnpm.", 2)
+    assert memory.notes.find("old").retired == "superseded"

@@ -1,47 +1,47 @@
 """Find the notes that speak of the same thing as another."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from reflect.errors import Unavailable
 from reflect.home import Home
 from reflect.models.embedder import model_name
 from reflect.models.served import ServedEmbedder
+from reflect.notes.comparison import Verdict, are_apart, compare
 from reflect.notes.note import Note
-from reflect.notes.stance import Verdict, are_apart, compare, content_words, overlap, with_rivals
+from reflect.notes.stance import content_words, likeness, overlap, with_rivals
+from reflect.notes.terms import stems, terms
 from reflect.settings import drain
-from reflect.workers.drain.changes import Changes, Known
+from reflect.workers.tending.changes import Changes, Known
 
 _MOST_COMPARED = 40
-_MOST_STEMMED = 100
+_MOST_SHORTLISTED = 100
+_MOST_TERMS = 60
+_SHORTLIST = f"""
+SELECT key, notes.title || ' ' || key_insight
+FROM search_text JOIN notes ON number = search_text.rowid
+WHERE search_text MATCH ?2 AND place != 'team' AND (?1 = '' OR only_in IN ('', ?1))
+ORDER BY rank LIMIT {_MOST_SHORTLISTED}
+"""
 
 
 def neighbours(changes: Changes, note: Note) -> list[Known]:
     """Notes in any state that apply where this one does and share its words, closest first."""
     words = with_rivals(content_words(gist(note)))
-    query = """SELECT key, title || ' ' || key_insight FROM notes
-               WHERE place != 'team' AND (?1 = '' OR only_in IN ('', ?1))"""
-    gists: dict[str, str] = dict(changes.memory.notes.db.execute(query, [note.only_in]))
-    gists |= {key: gist(changes.get(key).note) for key in changes.keys}
-    shares = {}
-    for key in _shortlist(words, gists):
-        if shared := words & (theirs := content_words(gists[key])):
-            shares[key] = len(shared) / len(words | theirs)
-    closest = sorted(shares, key=lambda key: -shares[key])[:_MOST_COMPARED]
+    gists = _shortlist(changes, note) | {key: gist(changes.get(key).note) for key in changes.keys}
+    shares = {key: likeness(words, content_words(text)) for key, text in gists.items()}
+    closest = sorted(filter(shares.get, shares), key=lambda key: -shares[key])[:_MOST_COMPARED]
     found = map(changes.get, closest)
     return [near for near in found if not note.only_in or near.note.only_in in ("", note.only_in)]
 
 
-def _shortlist(words: Collection[str], gists: dict[str, str]) -> list[str]:
-    """Stemming every note is slow, so in a large knowledge base count the stems' starts first."""
-    if len(gists) <= _MOST_STEMMED:
-        return list(gists)
-    starts = {word[:4] for word in words}
-
-    def likeness(key: str) -> float:
-        text = gists[key].lower()
-        return sum(start in text for start in starts) / (len(starts) + text.count(" "))
-
-    return sorted(gists, key=likeness, reverse=True)[:_MOST_STEMMED]
+def _shortlist(changes: Changes, note: Note) -> dict[str, str]:
+    """Gists by key. Reading every note is slow, so the keyword index picks the likely ones."""
+    own = content_words(gist(note))
+    wanted = [f'"{stem}"' for stem in stems(terms(gist(note))[:_MOST_TERMS])]
+    wanted += [f'"{rival[:5]}"*' for rival in sorted(with_rivals(own) - own)]  # stemmed our way
+    match = f"{{title summary opening}}: ({' OR '.join(wanted)})"
+    rows = changes.memory.notes.db.execute(_SHORTLIST, [note.only_in, match]) if wanted else ()
+    return dict(rows)
 
 
 def gist(note: Note) -> str:
