@@ -99,3 +99,10 @@ def test_problems_are_named_by_file_and_line_and_secrets_are_masked(user, tmp_pa
     assert "d4d4" not in str(files_under(user.folder))
     assert ingest(user, "--kinds", "patterns", root=tmp_path) == (0, 1, 2, 0)
     user.run("fleet", "ingest", "--root", tmp_path, "--kinds", "rumours", code=2)
+
+
+@pytest.mark.parametrize(("key", "size", "limit"), [("title", 16, "64 KiB"), ("body", 20, "1 MiB")])
+def test_an_entry_over_a_limit_is_refused_and_never_leaves_quarantine(user, key, size, limit):
+    (user.folder / "patterns.jsonl").write_text(json.dumps({key: "x" * 2**size}))
+    assert limit in user.run("fleet", "ingest", "--root", user.folder, code=1).stderr
+    assert list(user.home.documents.glob("*.md")) == []

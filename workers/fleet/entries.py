@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from reflect.files import digest, read_if_present
 from reflect.notes import layout
 from reflect.notes.frontmatter import compose
-from reflect.notes.note import Note, as_text
+from reflect.notes.note import Note, as_text, read_note
 from reflect.redaction import Redact, redact_value
 from reflect.secrets import mask
 from reflect.text import decode, well_formed
@@ -109,10 +109,17 @@ def _entries_in(path: Path) -> Iterator[Entry | Passed]:
         entry = Entry(title, body or title, insight or title, fields, kind, path)
         if kind == "discoveries" and fields.flag("retracted"):
             yield Passed(path.name, line, "retracted")
-        elif len(entry.as_note(_MOST_OCCURRENCES)) > layout.MOST_BYTES:
-            yield Passed(path.name, line, "over the limit of 1 MiB", failed=True)
+        elif excess := _excess(entry.as_note(_MOST_OCCURRENCES)):
+            yield Passed(path.name, line, excess, failed=True)
         else:
             yield entry
+
+
+def _excess(content: bytes) -> str:
+    """The limit that a note is over, or "". Unread frontmatter would leave it out of quarantine."""
+    if len(content) > layout.MOST_BYTES:
+        return "over the limit of 1 MiB"
+    return str(read_note(content).problem or "")
 
 
 def _json_lines(text: str) -> Iterator[tuple[int, Fields | str]]:
