@@ -4,8 +4,8 @@ from collections.abc import Collection
 from typing import Any, Literal
 
 from reflect.events.types.errors import ErrorRaised, ErrorsAcknowledged
-from reflect.notes.lesson import masked
 from reflect.projections.error_sink import ErrorSink, error_id
+from reflect.secrets import mask
 from reflect.workers.memory import Memory
 
 
@@ -18,10 +18,24 @@ def append(
     context: dict[str, Any],
 ) -> str:
     """Record an error; return its id."""
-    given = {"source": source, "kind": kind, "message": message, "context": context}
-    error = ErrorRaised(severity=severity, **masked(given))
+    error = ErrorRaised(
+        source=mask(source),
+        kind=mask(kind),
+        message=mask(message),
+        severity=severity,
+        context=_masked(context),
+    )
     memory.append(error)
     return error_id(error.source, error.kind, error.message)
+
+
+def _masked(value: Any, name: str = "") -> Any:
+    """JSON without its secrets. Some are known only by their name, such as `password`."""
+    if isinstance(value, dict):
+        return {mask(key): _masked(item, mask(key)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_masked(item, name) for item in value]
+    return mask(f"{name}: {mask(value)}").removeprefix(f"{name}: ") if type(value) is str else value
 
 
 def acknowledge(memory: Memory, ids: Collection[str] = ()) -> int:

@@ -61,13 +61,14 @@ def test_the_file_keeps_200_records_of_500_characters_and_no_secret(user, memory
         memory.report("s", "k", f"fault {number}")
     token = "ghp_" + "c3" * 18
     long = append(user, "x" * 500 + "a", "--context", "{broken")
-    assert append(user, "x" * 500 + "b", "--context", json.dumps({"was": [token]})) != long
+    context = {"was": [token], "db": {"password": "s3" * 8, "port": 5432}}
+    assert append(user, "x" * 500 + "b", "--context", json.dumps(context)) != long
     records = saved(user)
     assert len(records) == 200 and records[-1]["message"] == "fault 7"
-    assert [(r["message"], r["context"]) for r in records[:2]] == [
-        ("x" * 500, {"was": ["<REDACTED:github_token>"]}),
-        ("x" * 500, {}),
-    ]
+    assert [record["message"] for record in records[:2]] == ["x" * 500] * 2
+    database = {"password": "<REDACTED:generic_secret>", "port": 5432}
+    assert records[0]["context"] == {"was": ["<REDACTED:github_token>"], "db": database}
+    assert records[1]["context"] == {}
 
 
 def test_the_count_is_right_before_anything_is_projected_or_upgraded(user):
