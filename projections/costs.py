@@ -8,7 +8,7 @@ from pathlib import Path
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
 from reflect.events.types.drain import DrainDeferred, DrainFailed, DrainFinished
-from reflect.events.types.ledgers import CostImported
+from reflect.events.types.ledgers import CostBackfilled, CostImported
 from reflect.events.types.model_calls import (
     ModelCall,
     ModelCalled,
@@ -35,15 +35,18 @@ class Costs(Journal):
     name = "costs"
     scope = "state"
     follows = ("model.*", "drain.*", "cost.*")
-    tables = ("costs", "open_calls")
+    tables = ("costs", "open_calls", "backfilled_costs")
     schema = f"""{journal.schema_for("costs")}
     CREATE TABLE open_calls (call TEXT PRIMARY KEY, run TEXT, record TEXT);
+    CREATE TABLE backfilled_costs (record TEXT);
     """
 
     def apply(self, event: Event, payload: Payload) -> None:
         match payload:
             case CostImported():
                 self.add(payload.record)
+            case CostBackfilled():
+                self.insert("backfilled_costs", record=json.dumps(payload.record))
             case ModelCalled():
                 guess = Usage(cost_usd=payload.estimate_usd, estimated=True)
                 self._hold(event.id, event, _of_call(event, payload, "unfinished", guess))
@@ -104,6 +107,7 @@ def _of_outcome(event: Event, result: ModelOutcome) -> Record:
 
 
 def records(db: sqlite3.Connection) -> Iterator[Record]:
-    """All spend, with the calls that are under way or were cut short."""
+    """All spend: the file's, the backfill of 0.3, and the calls that have no outcome yet."""
     yield from journal.stored(db, "costs")
-    yield from (json.loads(record) for (record,) in db.execute("SELECT record FROM open_calls"))
+    rest = "SELECT record FROM backfilled_costs UNION ALL SELECT record FROM open_calls"
+    yield from (json.loads(record) for (record,) in db.execute(rest))

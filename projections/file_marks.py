@@ -25,7 +25,7 @@ def mark(log: Log, path: Path, seen: str) -> None:
 
 def has_news(log: Log | None, path: Path) -> bool:
     """Whether somebody else has written the file since it was marked."""
-    return look(path) not in ("", last_look(log, path))
+    return bool(seen := look(path)) and seen != last_look(log, path)
 
 
 def appended_from(log: Log, path: Path) -> int:

@@ -29,3 +29,9 @@ class CostImported(ImportedLine):
     """A line that another program wrote to `drain-cost.jsonl`."""
 
     TYPE = "cost.imported"
+
+
+class CostBackfilled(ImportedLine):
+    """A line of `drain-cost-backfill.jsonl`, which scripts add to those of `drain-cost.jsonl`."""
+
+    TYPE = "cost.backfilled"

@@ -1,4 +1,5 @@
 import json
+import shutil
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -10,7 +11,7 @@ from reflect.events.types.model_calls import ModelAnswered, ModelCalled, Usage
 from reflect.events.types.recalls import SearchRan
 from reflect.projections.metrics import Metrics
 from reflect.workers.memory import open_memory
-from tests.support.legacy import LEGACY, install_legacy_home
+from tests.support.legacy import LEGACY, append_line, install_legacy_home
 from tests.support.user import files_under
 
 COLUMNS = ("runs", "tokens", "cache_read", "cache_creation", "io", "cost")
@@ -92,6 +93,14 @@ def test_cost_of_the_old_home(old, flags):
     assert [(name, spend["runs"]) for name, spend in models.items()] == [
         ("opus", 1), ("haiku", 1), ("sonnet", 1), ("?", 4)
     ]  # fmt: skip
+
+
+def test_backfilled_spend_counts_once_whoever_reads_the_two_files(user, tmp_path):
+    for name, dollars in (("drain-cost.jsonl", 1), ("drain-cost-backfill.jsonl", 2)):
+        append_line(user.home.state / name, {"model": "opus", "cost_usd": dollars})
+    assert cost(user, "--by", "model")["opus"]["cost"] == 3
+    copy = shutil.copytree(user.home.state, tmp_path / "copy")
+    assert cost(user, "--by", "model", "--state-dir", copy)["opus"]["cost"] == 3
 
 
 def test_the_table_totals_every_row_whatever_top_hides(old):

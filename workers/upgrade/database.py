@@ -2,7 +2,7 @@
 
 import sqlite3
 from dataclasses import replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from reflect.clock import parse_time
 from reflect.events.types.notes import NoteRevised, NoteSuperseded
@@ -32,7 +32,11 @@ def import_knowledge(memory: Memory, db: sqlite3.Connection) -> int:
 
 
 def import_policies(memory: Memory) -> int:
-    records = (r for name in due.POLICIES for r in journal.in_file(memory.home.state / name))
+    home = memory.home
+    paths = [home.state / name for name in due.POLICIES]
+    if named := home.env.get("REFLECT_POLICY_FILE"):
+        paths.append(home.path(named))
+    records = (record for path in filter(Path.is_file, paths) for record in journal.in_file(path))
     with memory.editing():
         return sum(_follow(memory, rows.policy(rule), rule) for rule in map(rows.as_row, records))
 

@@ -23,6 +23,7 @@ _RECORDS = {
     "ingest.imported": "ingest log",
     "error.imported": "error",
     "cost.imported": "cost record",
+    "cost.backfilled": "backfilled cost record",
     "drain.imported": "drain outcome",
     "fleet.imported": "fleet record",
     "issue.imported": "filed issue",
@@ -37,7 +38,7 @@ def upgrade(memory: Memory) -> UpgradeFinished:
     _back_up(memory)
     files = [*due.shared_files(home), *queue.ours_to_take(memory)]
     records = state_files.take_in(memory, files)
-    if _has_strays(memory) and not _has_own_notes(home):
+    if _inherits_strays(memory) and not _usual_kb_is_in_use(home):
         records += state_files.take_in(memory, [due.usual_kb(home) / METRICS])
     imported = _import_notes(memory) + Counter({_RECORDS[type]: n for type, n in records.items()})
     compress_queue.take_in(memory)
@@ -61,8 +62,8 @@ def _import_notes(memory: Memory) -> Counter[str]:
     try:
         with memory.editing():
             imported["note"] = memory.scanned["note.captured"] + other_kbs.copy_older_kbs(memory)
-            if _has_strays(memory):
-                imported["note"] += other_kbs.copy_hook_notes(memory, due.usual_kb(memory.home))
+            if _inherits_strays(memory):
+                imported["note"] += other_kbs.copy_hook_notes(memory)
             if due.heir(memory.log) == memory.kb:
                 imported["database note"] = tables.take_in(memory)
                 imported["database note"] += database.import_policies(memory)
@@ -71,14 +72,13 @@ def _import_notes(memory: Memory) -> Counter[str]:
     return imported
 
 
-def _has_strays(memory: Memory) -> bool:
+def _inherits_strays(memory: Memory) -> bool:
     """Its hooks and metrics wrote to `~/.learnings` wherever the knowledge base was."""
-    moved = memory.home.kb != due.usual_kb(memory.home)
-    return moved and due.heir(memory.log) == memory.kb and tables.plugin_ran_here(memory)
+    return due.heir(memory.log) == memory.kb and tables.plugin_ran_here(memory)
 
 
-def _has_own_notes(home: Home) -> bool:
-    """Whether `~/.learnings` is a knowledge base in its own right."""
+def _usual_kb_is_in_use(home: Home) -> bool:
+    """Whether `~/.learnings` holds more than what hooks left there."""
     listed = layout.list_folder(due.usual_kb(home), "documents", sidecars=False)
     return any(not path.startswith("documents/lrn-") for path in listed)
 

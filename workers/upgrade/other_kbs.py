@@ -1,6 +1,5 @@
 """Copy in the notes that 0.3 kept outside the knowledge base. The originals stay as they are."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,50 +25,50 @@ def copy_older_kbs(memory: Memory) -> int:
     )
 
 
-def copy_hook_notes(memory: Memory, kb: Path) -> int:
-    return copy_notes(memory, kb, starting=_HOOK_NOTES)
-
-
-def copy_notes(
-    memory: Memory,
-    kb: Path,
-    project: str = "",
-    starting: tuple[str, ...] = ("",),
-    by: str = "upgrade",
-) -> int:
-    """Copy each note once, into the same place and with its sidecar; return how many were new."""
-    copied = 0
+def copy_hook_notes(memory: Memory) -> int:
+    """Its hooks had a folder of their own for notes, wherever the knowledge base was."""
+    home = memory.home
+    folder = home.path(home.env.get("REFLECT_LEARNINGS_DIR") or "~/.learnings/documents")
+    paths = sorted(path for path in folder.glob("lrn-*.md") if path.name.startswith(_HOOK_NOTES))
     with memory.editing():
-        for place, path in _notes_in(memory, kb, starting):
-            content = _scoped(path.read_bytes(), project)
-            id = stable_id(by, memory.kb, path.name, digest(content))
-            if memory.log.find(id) or not (file := _free_name(memory, path, content)):
-                continue
-            sidecars = (read_if_present(path.with_name(n)) for n in layout.sidecar_names(path.name))
-            note = NoteCaptured(
-                key=next(key for key in layout.note_keys(file) if not memory.notes.get(key)),
-                file=file,
-                place=place,
-                content=content,
-                sidecar=next(filter(None, sidecars), None),
-                by=by,
-                reason=f"copied from {kb.name}",
-            )
-            copied += store_once(memory, note, id)
-    return copied
+        return sum(_copy(memory, path, "documents") for path in paths if path.is_file())
 
 
-def _notes_in(
-    memory: Memory, kb: Path, starting: tuple[str, ...]
-) -> Iterator[tuple[layout.Place, Path]]:
-    for place in layout.FOLDERS:
-        for name, status in sorted(layout.list_folder(kb, place, sidecars=False).items()):
-            if not (path := kb / name).name.startswith(starting):
-                continue
-            if reason := layout.refusal(name, status.st_size):
-                memory.warn(f"{path}: not imported: {reason}")
-            else:
-                yield place, path
+def copy_notes(memory: Memory, kb: Path, project: str = "", by: str = "upgrade") -> int:
+    """Copy each note once, into the same place and with its sidecar; return how many were new."""
+    with memory.editing():
+        return sum(
+            _copy(memory, kb / name, place, project, by)
+            for place in layout.FOLDERS
+            for name in sorted(layout.list_folder(kb, place, sidecars=False))
+        )
+
+
+def _copy(
+    memory: Memory, path: Path, place: layout.Place, project: str = "", by: str = "upgrade"
+) -> bool:
+    try:
+        if reason := layout.refusal(path.name, path.stat().st_size):
+            raise BadInput(reason)
+        original = path.read_bytes()
+        beside = (path.with_name(name) for name in layout.sidecar_names(path.name))
+        sidecar = next(filter(None, map(read_if_present, beside)), None)
+    except (BadInput, OSError) as error:
+        memory.warn(f"{path}: not imported: {getattr(error, 'strerror', error)}")
+        return False
+    content = _scoped(original, project)
+    if not (file := _free_name(memory, path, content, original)):
+        return False
+    note = NoteCaptured(
+        key=next(key for key in layout.note_keys(file) if not memory.notes.get(key)),
+        file=file,
+        place=place,
+        content=content,
+        sidecar=sidecar,
+        by=by,
+        reason=f"copied from {path.parent}",
+    )
+    return store_once(memory, note, stable_id(by, memory.kb, path.name, digest(content)))
 
 
 def _scoped(content: bytes, project: str) -> bytes:
@@ -83,12 +82,11 @@ def _scoped(content: bytes, project: str) -> bytes:
     return content
 
 
-def _free_name(memory: Memory, path: Path, content: bytes) -> str | None:
+def _free_name(memory: Memory, path: Path, content: bytes, original: bytes) -> str | None:
     """The note's own name, or a longer one if another note has that. None if it is here already."""
-    same = (content, path.read_bytes())
     for file in (path.name, f"{path.stem[:60]}-{digest(content)[:6]}{path.suffix}"):
         if not (known := memory.notes.where("file = ?", [file])):
             return file
-        if any(memory.notes.revision(note).content in same for note in known):
+        if any(memory.notes.revision(note).content in (content, original) for note in known):
             break
     return None

@@ -16,7 +16,7 @@ from reflect.events.types.errors import ErrorsImported
 from reflect.events.types.fleet import FleetEntryImported
 from reflect.events.types.ingest import IngestLogImported
 from reflect.events.types.issues import IssueImported
-from reflect.events.types.ledgers import CostImported, ImportedLine, MetricImported
+from reflect.events.types.ledgers import CostBackfilled, CostImported, ImportedLine, MetricImported
 from reflect.events.types.model_calls import QuotaObserved
 from reflect.harnesses.neutral import record_at
 from reflect.notes.lesson import masked
@@ -105,7 +105,8 @@ def _metrics(memory: "Memory", path: Path) -> Iterator[Draft]:
 
 
 def _costs(memory: "Memory", path: Path) -> Iterator[Draft]:
-    for line in _lines(memory, path, CostImported):
+    kind = CostBackfilled if path.name == due.OLD_COSTS else CostImported
+    for line in _lines(memory, path, kind):
         yield line
         record = line.data["record"]
         if journal.OWN_MARK not in record and (progress := queue.progress_in(record)):

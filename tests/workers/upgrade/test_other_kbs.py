@@ -1,5 +1,6 @@
 from reflect.notes.note import read_note
 from tests.support.legacy import DATABASE_NOTES
+from tests.support.memories import write
 
 
 def test_shards_policies_and_the_oldest_knowledge_base_become_notes(user):
@@ -11,8 +12,7 @@ def test_shards_policies_and_the_oldest_knowledge_base_become_notes(user):
         ".reflect/policy-rules.jsonl": '{"tool": "Bash", "pattern": "mkfs", "decision": "deny"}',
     }
     for name, text in sources.items():
-        (user.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (user.folder / name).write_text(text)
+        write(user.folder / name, text)
     user.run("upgrade")
     notes = [read_note(path.read_bytes()) for path in user.home.documents.glob("*.md")]
     assert {note.title: note.only_in for note in notes} == {
@@ -33,3 +33,11 @@ def test_what_the_old_tool_wrote_beside_a_moved_knowledge_base_is_found(old, mon
     monkeypatch.setenv("GLOBAL_LEARNINGS_PATH", str(moved))
     assert old.json("metrics", "stats")["all_time"]["total_events"] == 12
     assert old.json("stats")["documents"] == 12 + DATABASE_NOTES
+
+
+def test_hook_notes_and_policies_are_found_where_its_variables_put_them(old, monkeypatch, tmp_path):
+    note = write(tmp_path / "hooked" / "lrn-mini-1-a.md", "# Quote the glob")
+    rules = write(tmp_path / "rules.jsonl", '{"pattern": "mkfs", "decision": "deny"}')
+    monkeypatch.setenv("REFLECT_LEARNINGS_DIR", str(note.parent))
+    monkeypatch.setenv("REFLECT_POLICY_FILE", str(rules))
+    assert old.search("quote glob") == [note.stem] and len(old.search("mkfs")) == 1
