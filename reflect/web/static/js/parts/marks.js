@@ -22,4 +22,5 @@ export function markMatches(container, query) {
   CSS.highlights.set("match", new Highlight(...ranges));
 }
 
-const textNodes = (node) => (node instanceof Text ? [node] : [...node.childNodes].flatMap(textNodes));
+const textNodes = (node) =>
+  node instanceof Text ? [node] : [...node.childNodes].flatMap(textNodes);
