@@ -88,7 +88,12 @@ def _learnings(memory: Memory, learnings: list[Row]) -> int:
 def _notes_by_name(memory: Memory) -> dict[str, StoredNote]:
     """By title, file name and id. Those in `documents/` come last, and so win."""
     notes = memory.notes.where("place != 'team' ORDER BY place = 'documents'")
-    return {name: note for note in notes for name in (note.title.lower(), note.file, note.id)}
+    return {name: note for note in notes for name in (_full_title(note), note.file, note.id)}
+
+
+def _full_title(note: StoredNote) -> str:
+    """A rule that was too long for the title of its note is whole in the key insight."""
+    return (note.key_insight if note.title.endswith("…") else note.title).lower()
 
 
 def _note_of(row: Row, notes: dict[str, StoredNote]) -> StoredNote | None:

@@ -77,7 +77,7 @@ def stats(home: Home, metrics_path: str | None, window_days: int, format: str) -
         report = _described(summarise(journal.in_file(path), since, window_days))
     report |= {"generated_at": now.isoformat(), "metrics_path": str(path)}
     if format == "json":
-        say_json(_sorted(report), indent=2)
+        say_json(report, indent=2, sort_keys=True)
     else:
         _show(path, report)
 
@@ -107,10 +107,6 @@ def _of_memory(memory: Memory, since: datetime, days: int) -> dict[str, Any]:
         "most_useful": [note._asdict() for note in most],
         "least_useful": [note._asdict() for note in least],
     }
-
-
-def _sorted(report: dict[str, Any]) -> dict[str, Any]:
-    return {k: _sorted(v) if isinstance(v, dict) else v for k, v in sorted(report.items())}
 
 
 def _show(path: Path, report: dict[str, Any]) -> None:

@@ -1,10 +1,8 @@
 import click
 
-from reflect.cli.opening import embed
-from reflect.cli.output import format_option, say, say_json, warn
-from reflect.cli.progress import Bars
+from reflect.cli.opening import embed, writable
+from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
-from reflect.workers.memory import open_memory
 
 SECTION = "Maintain"
 
@@ -19,10 +17,7 @@ def command(home: Home, format: str) -> None:
     imported.
     """
     # The summary is the result here, so it is not told on the way as well.
-    with (
-        Bars(2) as bars,
-        open_memory(home, warn=warn, tell=lambda _: None, progress=bars) as memory,
-    ):
+    with writable(home, tell=lambda _: None) as memory:
         memory.refresh()
         finished = memory.log.last("upgrade.finished", kb=memory.kb)
     embed(home)

@@ -100,3 +100,11 @@ def test_a_snapshot_does_not_bring_erased_text_back(user, tmp_path):
     user.run("import", tmp_path / "snapshot.tar")
     notes = str(files_under(user.home.documents))
     assert "exchange rates" in notes and "web process" not in notes and "async runtime" not in notes
+
+
+def test_a_long_rule_stands_while_one_of_its_rows_does(old):
+    rule = "Pin pandoc " + "in every image and on every runner, " * 4 + "always"
+    insert = "INSERT INTO learnings (id, title, status, created_at) VALUES (?, ?, ?, '')"
+    for id, status in (("a", "superseded"), ("b", "pending")):
+        old_sql(old, insert, [id, rule, status])
+    assert len(titles(old, "pandoc")) == 1
