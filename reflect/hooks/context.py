@@ -1,7 +1,7 @@
 """What one agent's context window already holds. A subagent has a window of its own."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from reflect.hooks.visit import Visit
@@ -64,11 +64,5 @@ class Context:
     def _read(self) -> dict[str, Any]:
         return self._scratch.read() if self._scratch else {}
 
-    @contextmanager
-    def _updating(self) -> Iterator[dict[str, Any]]:
-        with ExitStack() as stack:
-            try:
-                state = stack.enter_context(self._scratch.updating()) if self._scratch else {}
-            except OSError:  # a read-only folder must not cost the hook its answer
-                state = self._read()
-            yield state
+    def _updating(self) -> AbstractContextManager[dict[str, Any]]:
+        return self._scratch.updating() if self._scratch else nullcontext({})
