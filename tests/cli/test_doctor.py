@@ -83,3 +83,8 @@ def test_a_hook_that_names_its_own_folder_is_not_run(user, variable):
     settings.write_text(settings.read_text().replace(str(REFLECT), f"{variable}={own} {REFLECT}"))
     assert "not tried" in findings(user, "warn", 0)["claude"]
     assert not own.exists()
+
+
+def test_a_setting_of_the_wrong_type_is_named(user, monkeypatch):
+    monkeypatch.setenv("REFLECT_DRAIN_DAILY_MAX", "lots")
+    assert "REFLECT_DRAIN_DAILY_MAX must be a whole number" in findings(user, "fail", 1)["settings"]

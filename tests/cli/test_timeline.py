@@ -132,3 +132,10 @@ def test_a_damaged_reflog_line_costs_only_itself(user, repository):
     with (repository / ".git" / "logs" / "HEAD").open("a") as reflog:
         reflog.write("cut short\tcommit: Lost\n")
     assert len(listed(user, "COM")) == 1
+
+
+def test_the_badge_shows_that_the_settings_are_broken(user):
+    user.home.state.mkdir()
+    (user.home.state / "reflect.toml").write_text("[broken")
+    user.prompt("Hello")
+    assert "⚠ 1 reflect error" in user.spawn("statusline").stdout

@@ -58,7 +58,10 @@ class SettingsFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.original = read_if_present(path)
+        try:
+            self.original = read_if_present(path)
+        except OSError as error:
+            raise self.malformed(str(error.strerror).lower()) from None
         self.text = decode(self.original or b"")
         self.data = self._parse(self.text)
 
@@ -137,7 +140,12 @@ def _header(text: str) -> str:
 
 def _json(text: str) -> Any:
     body = text.removeprefix(header := _header(text))
-    return json.loads("\n" * header.count("\n") + body) if body.strip() else None
+    in_place = "\n" * header.count("\n") + body  # so that an error names the right line
+    return json.loads(in_place, parse_constant=_refuse) if body.strip() else None
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not JSON")
 
 
 def _cause(error: Exception) -> str:

@@ -1,12 +1,14 @@
 """Each check yields its findings. One that cannot even run is a failure, and the rest go on."""
 
+import pkgutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from reflect import process
+from reflect import process, settings
 from reflect.clock import stamp
 from reflect.errors import ReflectError, Unavailable
 from reflect.harnesses import NAMES, harness
@@ -16,6 +18,7 @@ from reflect.project import find_project
 from reflect.projections import error_sink, queue
 from reflect.secrets import mask
 from reflect.settings import core
+from reflect.settings.lookup import Setting
 from reflect.switch import is_off
 from reflect.text import counted, one_line
 from reflect.workers.adapters.clients import ADAPTERS
@@ -63,7 +66,15 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
 
 def _settings(home: Home) -> Iterator[Finding]:
     home.settings.check_file()  # if it is malformed, the other checks go on with the defaults
+    for setting in _every_setting():
+        home.settings[setting]  # raises if its value is of the wrong type
     yield Finding("settings", "ok", "they can be read")
+
+
+def _every_setting() -> Iterator[Setting[Any]]:
+    for topic in pkgutil.iter_modules(settings.__path__):
+        module = import_module(f"{settings.__name__}.{topic.name}")
+        yield from (value for value in vars(module).values() if isinstance(value, Setting))
 
 
 def _switch(home: Home, folder: Path) -> Iterator[Finding]:

@@ -16,8 +16,8 @@ def command(home: Home, format: str) -> None:
     Each of the eight rows has 24 cells of five minutes. `reflect adapter install --statusline`
     installs it, and `reflect timeline --explain ROW` lists what a row shows.
     """
-    found = summary(home, given())
+    hidden, found = is_hidden(home), summary(home, given())
     if format == "json":
         say_json(found._asdict())
-    elif not is_hidden(home):
+    elif not hidden:
         say(drawn(found, colour=False))

@@ -45,7 +45,10 @@ def main(args: list[str]) -> int:
 
 
 def is_hidden(home: Home) -> bool:
-    with suppress(BadInput, OSError):  # broken settings are among the things that it should show
+    """Settings that do not parse count as empty from here on, so the badge can still be drawn."""
+    with suppress(BadInput, OSError):
+        home.settings.check_file()
+    with suppress(BadInput, OSError):
         return home.settings[timeline.HIDDEN]
     return False
 

@@ -68,7 +68,9 @@ def edit(path, change):
 
 
 @pytest.mark.parametrize(
-    "saved", [str.encode, lambda t: t.replace("\n", "\r\n").encode("utf-8-sig")]
+    "saved",
+    [str.encode, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig")],
+    ids=["plain", "windows"],
 )
 def test_installing_twice_then_uninstalling_restores_every_byte(user, saved):
     for name, text in THEIRS.items():
@@ -128,6 +130,7 @@ def test_a_symlinked_file_stays_a_link_with_its_mode(user, name):
     [
         ("claude", ".claude/settings.json", '{"hooks": {,}}'),
         ("claude", ".claude/settings.json", '{"hooks": {"Stop": "lint"}}'),
+        ("claude", ".claude/settings.json", '{"limit": 1e400}'),
         ("claude", ".claude.json", "[]"),
         ("codex", ".codex/hooks.json", '{"hooks": []}'),
         ("codex", ".codex/config.toml", "[mcp_servers"),
