@@ -20,22 +20,22 @@ _EXPECTED = {bool: "true or false", int: "a whole number", float: "a number", st
 class Setting(Generic[T]):
     """A dotted key in `reflect.toml`, its variable (or ""), and a default that gives its type."""
 
-    def __init__(self, key: str, variable: str, default: T, about: str) -> None:
-        self.key, self.variable, self.about = key, variable, about
+    def __init__(
+        self, key: str, variable: str, default: T, about: str, *, signed: bool = False
+    ) -> None:
+        self.key, self.variable, self.about, self.signed = key, variable, about, signed
         self.default: T = default
 
     def parse(self, value: object, source: str) -> T:
-        kind, text = type(self.default), str(value).strip()
+        kind = type(self.default)
+        text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
         try:
-            if isinstance(value, dict) or text.lower() == "nan":
-                raise ValueError(text)
-            if isinstance(value, list):
-                text = ",".join(map(str, value))
-            if kind is str and isinstance(value, str):
-                text = value
-            return kind(_TRUTH[text.lower()] if kind is bool else text)
+            parsed = kind(_TRUTH[text.strip().lower()] if kind is bool else text)
         except (KeyError, ValueError):
             raise BadInput(f"{source} must be {_EXPECTED[kind]}, not {value!r}") from None
+        if not isinstance(parsed, str) and not (self.signed or 0 <= parsed < float("inf")):
+            raise BadInput(f"{source} must be finite and 0 or more, not {value!r}")
+        return parsed
 
 
 class Settings:

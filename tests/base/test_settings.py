@@ -37,3 +37,9 @@ def test_a_malformed_file_is_reported(user, content, message):
     save(user, content)
     with pytest.raises(BadInput, match=message):
         user.home.settings[LIMIT]
+
+
+@pytest.mark.parametrize("value", ["-1", "inf", "nan"])
+def test_an_amount_cannot_be_negative_or_endless(value):
+    with pytest.raises(BadInput, match="CAP must be finite and 0 or more"):
+        Setting("cap", "CAP", 2.0, "").parse(value, "CAP")
