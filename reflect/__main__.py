@@ -34,7 +34,11 @@ def main() -> int:
 
 
 def _import_pathlib_lightly() -> None:
-    """Before 3.13, pathlib loads urllib for `as_uri` alone, which costs a fifteenth of a hook."""
+    """Import pathlib without urllib, which before 3.13 it loads for `as_uri` alone.
+
+    That is about a twentieth of a quiet hook, and most of its margin under 1.5 times the floor of
+    `tests/bench/speed.py`. Only pathlib sees the stand-in, which loads the real module if called.
+    """
     if sys.version_info < (3, 13) and "urllib.parse" not in sys.modules:
 
         def quote_from_bytes(path: bytes) -> object:
