@@ -9,6 +9,7 @@ from reflect.home import Home
 from reflect.workers.adapters.settings_file import Change
 
 _JOBS = ("drain", "idle", "forget", "synthesis", "maintenance")
+_THIS_VERSION = re.compile(r"""\breflect['"]? hook \w""")
 _PACKAGE = re.compile(r"reflect[-_]kb\b")
 _FOLDERS = {"reflect", "recall", "reflect-kb", "reflect_kb"}
 _SCRIPT = re.compile(r"reflect[-_].*|.*_reflect\.py")
@@ -17,6 +18,8 @@ _IN_SKILL = re.compile(rb"\breflect[-_]kb\b|\b(?:recall|reflect_cost)\.py\b")
 
 def is_hook(command: str) -> bool:
     """The package's name within a path says nothing: pipx and uv install this version under it."""
+    if _THIS_VERSION.search(command):
+        return False
     words = re.split(r"""[\s"';]+""", command)
     scripts = (Path(word) for word in words if word.endswith((".py", ".sh")))
     return any(map(_PACKAGE.match, words)) or any(map(_is_script, scripts))

@@ -16,8 +16,8 @@ def command(home: Home, format: str) -> None:
     Each of the eight rows has 24 cells of five minutes. `reflect adapter install --statusline`
     installs it, and `reflect timeline --explain ROW` lists what a row shows.
     """
-    hidden, found = is_hidden(home), summary(home, given())
+    found = summary(home, given())
     if format == "json":
         say_json(found._asdict())
-    elif not hidden:
+    elif not is_hidden(home):
         say(drawn(found, colour=False))

@@ -45,9 +45,6 @@ def main(args: list[str]) -> int:
 
 
 def is_hidden(home: Home) -> bool:
-    """Settings that do not parse count as empty from here on, so the badge can still be drawn."""
-    with suppress(BadInput, OSError):
-        home.settings.check_file()
     with suppress(BadInput, OSError):
         return home.settings[timeline.HIDDEN]
     return False
@@ -62,6 +59,8 @@ def given() -> Record:
 
 
 def summary(home: Home, session: Record) -> Summary:
+    with suppress(BadInput, OSError):  # broken settings then count as empty, and the badge tells
+        home.settings.check_file()
     folder = text_at(session, "workspace", "current_dir") or text_at(session, "cwd")
     folder = os.path.realpath(folder.replace("\0", "") or ".")
     scene = Scene(home, time.time(), folder, text_at(session, "transcript_path"))

@@ -281,6 +281,12 @@ def test_an_install_by_pipx_is_not_taken_for_the_old_version(user, monkeypatch, 
     assert user.json("adapter", "install", name, "--remove-legacy")["harnesses"][0]["changes"] == []
 
 
+def test_our_own_hook_run_through_uvx_is_not_an_old_one(user):
+    hook = {"command": "uvx --from reflect-kb reflect hook claude Stop"}
+    write(user, ".claude/settings.json", as_json({"hooks": {"Stop": [{"hooks": [hook]}]}}))
+    assert "0.3" not in str(status(user, "claude")["problems"])
+
+
 def test_old_skills_and_copilots_other_hook_files_are_tidied_too(user):
     old, theirs = {"bash": "uv run ~/hooks/stop_reflect.py"}, {"bash": "lint"}
     hooks = write(user, ".copilot/hooks/all.json", as_json({"hooks": {"agentStop": [old, theirs]}}))
