@@ -10,11 +10,12 @@ from reflect.text import head_and_tail, well_formed
 class Pattern(NamedTuple):
     kind: str
     clue: str  # lower-case alternatives; a text with none of them skips the regex
-    regex: str  # masks the group `secret` if there is one, else the whole match
+    regex: str  # masks its named group if it has one, else the whole match
     example: str
+    fits_code: bool = False  # as `token: session.token` does, which is no secret
 
 
-_START = r"(?<![A-Za-z0-9])"
+_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"  # tool calls are JSON, where a line starts after `\n`
 _NAME = (
     r"(?:(?<![A-Za-z])(?i:token|key|secret|auth|authorization|apikey|credentials?)"
     r"|(?<=[a-z])(?:Token|Key|Secret|Auth))(?![a-z]|_insight)"
@@ -24,6 +25,11 @@ _ASSIGNED = r"""[\w-]{0,40}+\\?["']?[ \t]{0,4}[:=](?!:)[ \t]{0,4}\\?["']?"""
 _NOT_CODE = r"(?![$<{=/~.]|[\w.]{1,80}[(\[]|(?:os|process|env|self|this|config|settings)\.)"
 _NOT_PROSE = r"(?!(?<=: )[A-Za-z][a-z-]{0,40}+ [a-z])"
 _VALUE = r"""[^\s"'`\\]"""
+# Go, Ruby, XML and markdown. Prose looks like these too, so the value must look random.
+_SET_OFF = (
+    r"""[\w-]{0,40}+["'*`]{0,2}+[ \t]{0,4}+(?::=|=>|[:=>])\*{0,2}+[ \t]{0,4}+\\?["'`]?"""
+    r"(?=[\w+-]{0,40}?[A-Za-z]\d{1,3}[A-Za-z][\w+/-]{0,40}?\d)(?P<random>[\w+/=-]{12,})"
+)
 
 SPANS = (
     Pattern("private", "<private>", r"(?is)<private>.*?(?:</private>|\Z)", "<private>x</private>"),
@@ -53,26 +59,43 @@ TOKENS = (
     Pattern("aws_key", "akia|asia", _START + r"A[KS]IA[A-Z0-9]{16}\b", "AKIA" + "A1" * 8),
     Pattern("stripe_key", "k_live_|k_test_|whsec_",
             r"(?:[srp]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,}", "sk_live_" + "a1" * 12),
+    Pattern("google_oauth", "ya29.|gocspx-", r"(?:ya29\.|GOCSPX-)[\w-]{24,}", "ya29." + "a1" * 20),
+    Pattern("sendgrid_key", "sg.", _START + r"SG\.[\w-]{22}\.[\w-]{30,}",
+            "SG." + "a1" * 11 + "." + "b2" * 22),
+    Pattern("discord_webhook", "/api/webhooks/", r"https://discord\.com/api/webhooks/[\w/-]{30,}",
+            "https://discord.com/api/webhooks/1/" + "a1" * 20),
+    Pattern("service_token", "dop_v1_|shpat_|gsk_|xai-|lin_api_|dckr_pat_|hvs.|age-secret-key-",
+            _START + r"(?:dop_v1_|shpat_|gsk_|xai-|lin_api_|dckr_pat_|hvs\.|AGE-SECRET-KEY-)"
+            r"(?=[\w-]{0,60}?\d)(?![a-z\d]{0,12}-[a-z\d]{0,12}-)[\w-]{27,}", "gsk_" + "a1" * 20),
     Pattern("telegram_token", ":", r"(?<!\d)\d{8,10}:[\w-]{35}(?![\w-])", "123456789:" + "A" * 35),
     Pattern("jwt", "eyj", r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
             "eyJ" + "a1" * 8 + ".eyJ" + "b2" * 8 + "." + "c3" * 8),
-    Pattern("bearer_token", "bearer|basic",
-            r"(?i:\bbearer|authorization:[ \t]{0,4}basic)[ \t]{1,4}(?P<secret>[\w.~+/=-]{16,})",
-            "Bearer " + "a1" * 12),
+    Pattern("bearer_token", "bearer|authorization",
+            r"(?i:\bbearer|authorization:[ \t]{0,4}(?:basic|token))[ \t]{1,4}"
+            r"(?P<secret>[\w.~+/=-]{16,})",
+            "Bearer " + "a1" * 12, fits_code=True),
     Pattern("url_password", "://", r"://[^\s:/@]{0,100}+:(?P<secret>(?![$<{])[^\s/]{1,200})@",
             "postgres://app:" + "a1" * 6 + "@db/shop"),
-    Pattern("generic_secret", "passw|passphrase",
-            rf"(?i:passw(?:or)?d|passphrase){_ASSIGNED}(?P<secret>{_NOT_CODE}{_VALUE}{{8,}})",
+    Pattern("url_password", "curl ",
+            rf"""(?:-u|--user) ["']?[\w.@-]{{1,100}}+:(?P<secret>{_NOT_CODE}{_VALUE}{{8,}})""",
+            "curl -u app:" + "a1" * 6, fits_code=True),
+    Pattern("generic_secret", "secret_access_key",
+            r"(?i:secret_access_key)\W{1,6}?(?P<secret>[A-Za-z0-9+/]{40})(?![\w+/])",
+            "aws_secret_access_key /" + "a1" * 19 + "b"),
+    Pattern("generic_secret", "passw|passphrase|_pass|_pwd",
+            rf"(?:(?i:passw(?:or)?d|passphrase)|(?:_PASS|_PWD)(?==))"
+            rf"(?:{_ASSIGNED}(?P<secret>{_NOT_CODE}{_VALUE}{{8,}})|{_SET_OFF})",
             "PGPASSWORD=" + "a1" * 4),
     Pattern("generic_secret", "--passw|--token|--api-key|--secret",
             rf"--(?:password|token|api-key|secret) (?P<secret>(?!-){_NOT_CODE}{_VALUE}{{12,}})",
             "--token " + "a1" * 8),
     Pattern("generic_secret", "token|key|secret|auth|credential",
-            rf"{_NAME}{_ASSIGNED}(?P<secret>{_NOT_CODE}{_NOT_PROSE}{_VALUE}{{12,}})",
-            "apiKey: " + "a1" * 8),
+            rf"{_NAME}(?:{_ASSIGNED}(?P<secret>{_NOT_CODE}{_NOT_PROSE}{_VALUE}{{12,}})|{_SET_OFF})",
+            "apiKey: " + "a1" * 8, fits_code=True),
 )
 # fmt: on
 _MARGIN = 4096
+_MARKER = r"<REDACTED:(\w+)>"
 
 
 def mask(text: str, limit: int = 0) -> str:
@@ -89,8 +112,19 @@ def mask(text: str, limit: int = 0) -> str:
 
 def kinds_in(text: str) -> list[str]:
     """The kinds of secret that a text holds."""
-    marker = r"<REDACTED:(\w+)>"
-    return sorted(set(re.findall(marker, mask(re.sub(marker, "<>", text)))))
+    return sorted(set(re.findall(_MARKER, mask(re.sub(_MARKER, "<>", text)))))
+
+
+def evident_kinds_in(text: str) -> list[str]:
+    """Likewise, but where a pattern fits ordinary code too, the value must look random."""
+    kinds, text = kinds_in(text), re.sub(_MARKER, "<>", text)
+    patterns = (pattern for pattern in (*SPANS, *TOKENS) if pattern.kind in kinds)
+    return sorted({pattern.kind for pattern in patterns if _is_evident(pattern, text)})
+
+
+def _is_evident(pattern: Pattern, text: str) -> bool:
+    values = (found[found.lastgroup or 0] for found in re.finditer(pattern.regex, text, re.ASCII))
+    return any(not pattern.fits_code or re.search(r"\d\D*+\d|[a-z]{16}", v) for v in values)
 
 
 def _apply(patterns: tuple[Pattern, ...], text: str) -> str:

@@ -17,8 +17,18 @@ def test_each_pattern_masks_its_own_example_once(pattern):
 
 @pytest.mark.parametrize(
     "text",
+    ["\\nsk-{}", "Authorization: token {}", "DB_PASS={}", "token := '{}'", ":api_key => '{}'",
+     "<password>{}</password>", "**API key**: `{}`", '{{\\"secret\\": \\"{}\\"}}'],
+)  # fmt: skip
+def test_a_secret_is_masked_however_it_is_set_off(text):
+    assert "a1B2" not in mask(text.format("a1B2" * 6))
+
+
+@pytest.mark.parametrize(
+    "text",
     ["reverts commit 3f786850e387550fdab836ed7e6dc881de23001b", "author: somebody-with-a-long-name",
      "monkey=abcdefghijklmnop", "api_key = os.environ['API_KEY']", "AuthStatus::Authenticated",
+     "Cache key: `user_profile_v2`", "OLDPWD=/srv/shop/api", "xai-sdk-python-examples-for-grok-4",
      "TOKEN=${GITHUB_TOKEN_VALUE}",
      "the task-management-framework-for-teams", "https://example.com:8080/a@b",
      "key_insight: Authentication comes first", "The key: order-of-operations matters"],
