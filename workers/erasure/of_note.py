@@ -21,7 +21,7 @@ _LONGEST_LINE = 500
 _MOST_LINES = 200  # other events quote only the start of a note
 _MOST_REMEMBERED = 16
 _TEXT_FIELDS = ("rule", "problem", "root_cause", "fix", "symptoms", "triggers", "description")
-_GENERATED_NAME = re.compile(r".*-[0-9a-f]{6,8}")
+_ENDS_IN_A_HASH = re.compile(r"-[0-9a-f]{6,8}$")
 
 
 def plan_for_note(memory: Memory, name: str) -> Plan:
@@ -43,14 +43,14 @@ def plan_for_keys(memory: Memory, keys: set[str], until: int) -> Plan:
         else:
             text = f"{decode(revision.content)}\n{decode(revision.sidecar or b'')}"
             others[revision.key] = revision.file, text
-    other_names = "\n".join(file for file, _ in others.values())
-    elsewhere = "\n".join([other_names, *(text for _, text in others.values())])
+    other_names = [file for file, _ in others.values()]
+    elsewhere = [*other_names, *(text for _, text in others.values())]
 
     lessons = _absent_from(elsewhere, (text for one in versions for text in _lesson_words(one)))
     details = _absent_from(elsewhere, (text for one in versions for text in _other_words(one)))
     names = [name for version in versions for name in _names(version)]
     # Only a reference can hold a name that ends in a hash, so those leave other notes too.
-    generated = _absent_from(other_names, filter(_GENERATED_NAME.fullmatch, names))
+    generated = _absent_from(other_names, filter(_ENDS_IN_A_HASH.search, names))
     phrases = dict.fromkeys([*generated, *_absent_from(elsewhere, names)], "erased")
     phrases |= dict.fromkeys([*lessons, *details], ERASED)
     return Plan(
@@ -62,9 +62,10 @@ def plan_for_keys(memory: Memory, keys: set[str], until: int) -> Plan:
     )
 
 
-def _absent_from(text: str, phrases: Iterable[str]) -> list[str]:
+def _absent_from(texts: list[str], phrases: Iterable[str]) -> list[str]:
     distinct = list(islice(dict.fromkeys(phrases), _MOST_LINES))
-    present = Phrases(dict.fromkeys(distinct, "")).found_in(text)
+    words = Phrases(dict.fromkeys(distinct, ""))
+    present = {phrase for text in texts for phrase in words.found_in(text)}
     return [phrase for phrase in distinct if phrase not in present]
 
 

@@ -19,8 +19,8 @@ from reflect.workers.team.places import review_queue, team_folder
 
 JOURNAL = "erasing.json"
 
-_CHUNK = 2**22
-_OVERLAP = 2**17  # more than the longest text takes, however it is spelled
+_CHUNK = 2**20
+_OVERLAP = 2**16  # more than the longest text takes, however it is spelled
 _SQLITE = b"SQLite format 3\0"
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 _NOT_OURS = (".git", ".venv", "models")

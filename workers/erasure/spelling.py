@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import string
 import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cached_property, partial
@@ -12,7 +13,9 @@ from reflect.text import one_line
 
 _ESCAPE = r"\\{1,8}"  # each layer of JSON doubles the backslashes
 _FOLD = r"(?:\\\r?\n[ \t]{0,40}+)?"  # YAML may break a quoted line beside any escape
-_SPACE = rf"(?:\n>|\s|{_ESCAPE}[nrt\s]|%20|%0A){{1,40}}+"
+_SPACE = rf"(?:\n>|\s|{_ESCAPE}[nrt\s]|%20|%0A){{1,40}}"
+_ESCAPED_PUNCTUATION = (re.compile(r"\\[nrt]"), re.compile("%[0-7][0-9a-f]"))
+_PUNCTUATION = (string.punctuation + string.whitespace).encode()
 # What `one_line` and `head_and_tail` leave where they cut.
 _CUT = re.compile(r"( \[…\] |…)")
 _LEAST_CUT = 8  # a shorter piece beside a cut may be anybody's
@@ -27,36 +30,35 @@ _RAW_CODECS = {
 
 class Phrase:
     def __init__(self, text: str, replacement: str) -> None:
-        self.given, self._replacement = text, replacement
-        self.text = unicodedata.normalize("NFC", one_line(text))
-        # Whatever spells it has one of these: its longest plain word, or the piece beside a cut.
-        lowered = self.text.lower()
-        word = max(re.split("[^a-z0-9]", lowered), key=len)
-        self.clues = (word, lowered[:_LEAST_CUT], lowered[-_LEAST_CUT:])
+        self.given, self.replacement = text, replacement
+        self._text = unicodedata.normalize("NFC", one_line(text))
+        self._clues = _clues(text) | _clues(self._text)
+        lowered = self._text.lower()
+        self._pieces = {lowered[at : at + _LEAST_CUT] for at in range(len(lowered))}
 
-    def stand_in(self, _piece: str) -> str:
-        return self._replacement
+    def may_be_in(self, skeleton: bytes, beside_cuts: set[str]) -> bool:
+        """Far quicker than looking, and never wrongly false."""
+        is_whole = any(map(skeleton.__contains__, self._clues))
+        return is_whole or not self._pieces.isdisjoint(beside_cuts)
 
-    def replace(self, text: str, new: Callable[[str], str]) -> str:
-        """Put `new(piece)` in the place of every piece of `text` that spells the phrase."""
+    def is_in(self, text: str) -> bool:
+        return bool(self._pattern.search(text)) or self.replace(text, lambda _: "") != text
+
+    def replace(self, text: str, new: Callable[[str], str] | None = None) -> str:
+        """Put the replacement, or `new(piece)`, for every piece of `text` that spells it."""
+        new = new or (lambda _: self.replacement)
         pieces = _CUT.split(self._pattern.sub(lambda found: new(found[0]), text))
         for cut in range(1, len(pieces), 2):
-            pieces[cut - 1] = self._replace_start(pieces[cut - 1], new)
-            if pieces[cut] != "…":
-                pieces[cut + 1] = self._replace_end(pieces[cut + 1], new)
+            before, mark, after = pieces[cut - 1 : cut + 2]
+            if size := _overlap(before, self._text):
+                pieces[cut - 1] = before[:-size] + new(before[-size:])
+            if mark != "…" and (size := _overlap(after[: len(self._text)][::-1], self._text[::-1])):
+                pieces[cut + 1] = new(after[:size]) + after[size:]
         return "".join(pieces)
-
-    def _replace_start(self, text: str, new: Callable[[str], str]) -> str:
-        size = _overlap(text, self.text)
-        return text[:-size] + new(text[-size:]) if size else text
-
-    def _replace_end(self, text: str, new: Callable[[str], str]) -> str:
-        size = _overlap(text[: len(self.text)][::-1], self.text[::-1])
-        return new(text[:size]) + text[size:] if size else text
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile(_FOLD.join(map(_ways_to_write, self.text)), re.IGNORECASE)
+        return re.compile(_FOLD.join(map(_ways_to_write, self._text)), re.IGNORECASE)
 
 
 class Phrases:
@@ -67,36 +69,41 @@ class Phrases:
         self._phrases = [Phrase(text, replacements[text]) for text in longest_first]
 
     def found_in(self, text: str) -> set[str]:
-        suspects = self._suspects(text)
-        found = (phrase for phrase in suspects if phrase.replace(text, lambda _: "") != text)
-        return {phrase.given for phrase in found}
+        return {phrase.given for phrase in self._suspects(text) if phrase.is_in(text)}
 
     def redact(self, text: str) -> str:
         for phrase in self._suspects(text):
-            text = phrase.replace(text, phrase.stand_in)
+            text = phrase.replace(text)
         return text
 
     def redact_cut(self, text: str) -> str:
         """For a text that was cut to length without a mark."""
         return self.redact(f"{text}…")[:-1]
 
-    def blank(self, data: bytes) -> bytes:
-        """Overwrite in place, so that offsets in a file that we cannot parse stay as they are."""
-        for codec, errors in _RAW_CODECS.items():
-            whole = len(data) - len(data) % len(" ".encode(codec))
-            text = data[:whole].decode(codec, errors)
-            for phrase in self._suspects(text):
-                text = phrase.replace(text, partial(_blanks, codec, errors))
-            data = text.encode(codec, errors) + data[whole:]
-        return data
-
     def are_in(self, data: bytes) -> bool:
         """Whether raw bytes spell a phrase, in any of the usual encodings."""
-        return self.blank(data) != data
+        texts = (_read(data, codec) for codec in self._codecs(data))
+        return any(phrase.is_in(text) for text in texts for phrase in self._suspects(text))
+
+    def blank(self, data: bytes) -> bytes:
+        """Overwrite in place, so that offsets in a file that we cannot parse stay as they are."""
+        for codec in self._codecs(data):
+            text = _read(data, codec)
+            for phrase in self._suspects(text):
+                text = phrase.replace(text, partial(_blanks, codec))
+            blanked = text.encode(codec, _RAW_CODECS[codec])
+            data = blanked + data[len(blanked) :]
+        return data
+
+    def _codecs(self, data: bytes) -> list[str]:
+        """Those in which these bytes could spell a phrase differently."""
+        has_accents = not all(phrase.given.isascii() for phrase in self._phrases)
+        wide = ["utf-16-le", "utf-16-be"] if b"\0" in data else []
+        return ["utf-8", *(["cp1252"] if has_accents else []), *wide]
 
     def _suspects(self, text: str) -> list[Phrase]:
-        lowered = text.lower()
-        return [phrase for phrase in self._phrases if any(map(lowered.__contains__, phrase.clues))]
+        skeleton, beside_cuts = _skeleton(text), _beside_cuts(text)
+        return [phrase for phrase in self._phrases if phrase.may_be_in(skeleton, beside_cuts)]
 
 
 def usual_spellings(text: str) -> list[str]:
@@ -141,6 +148,44 @@ def _overlap(text: str, phrase: str) -> int:
     return len(tail) - start if start >= 0 else 0
 
 
-def _blanks(codec: str, errors: str, piece: str) -> str:
+def _skeleton(text: str) -> bytes:
+    """A text without case, punctuation or white space, escaped or not."""
+    bare = text.casefold()
+    for escape in _ESCAPED_PUNCTUATION:  # apart, as a pattern with a fixed start is quicker
+        bare = escape.sub("", bare)
+    return bare.encode("utf-8", "surrogatepass").translate(None, _PUNCTUATION)
+
+
+def _clues(phrase: str) -> set[bytes]:
+    """Skeletons of its longest ordinary stretch, one of which is in any spelling of the phrase."""
+    # Less its first letters, which what comes before them might make look like an escape.
+    stretch = max(re.split(r"[\\\U00010000-\U0010ffff]", phrase), key=len)[2:]
+    return {
+        _skeleton(spelling)
+        for text in (stretch, stretch.lower())
+        for spelling in (
+            text,
+            unicodedata.normalize("NFD", text),
+            json.dumps(text),
+            quote(text),
+            html.escape(text),
+            text.encode("ascii", "backslashreplace").decode(),
+        )
+    }
+
+
+def _beside_cuts(text: str) -> set[str]:
+    pieces = _CUT.split(text)[::2] if "…" in text else []
+    ends = [piece[-_LEAST_CUT:] for piece in pieces[:-1]]
+    starts = [piece[:_LEAST_CUT] for piece in pieces[1:]]
+    return {piece.lower() for piece in ends + starts}
+
+
+def _read(data: bytes, codec: str) -> str:
+    whole = len(data) - len(data) % len("#".encode(codec))
+    return data[:whole].decode(codec, _RAW_CODECS[codec])
+
+
+def _blanks(codec: str, piece: str) -> str:
     """As many bytes as the piece took."""
-    return "#" * (len(piece.encode(codec, errors)) // len("#".encode(codec)))
+    return "#" * (len(piece.encode(codec, _RAW_CODECS[codec])) // len("#".encode(codec)))

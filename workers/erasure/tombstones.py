@@ -1,6 +1,7 @@
 """Erasures made elsewhere, and events that arrive after an erasure."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from reflect.events.envelope import Event
@@ -83,9 +84,11 @@ class Tombstones:
 
     def _cleaned_tombstone(self, tombstone: Event) -> Data:
         """Its copies of events may hold what was erased here since, or meanwhile."""
+        erased = TextErased.model_validate(tombstone.data)
+        clean = partial(without, [*self._fingerprints, *erased.fingerprints])
         copies = {
-            id: emptied(data) if self._is_emptied(id) else redact_data(data, self._without_erased)
-            for id, data in TextErased.model_validate(tombstone.data).replacements.items()
+            id: emptied(data) if self._is_emptied(id) else redact_data(data, clean)
+            for id, data in erased.replacements.items()
         }
         return tombstone.data | {"replacements": copies}
 
@@ -113,7 +116,8 @@ def obey(memory: Memory, tombstones: Iterable[Event]) -> None:
 
 def _plan_for(memory: Memory, tombstone: Event) -> Plan | None:
     """Fingerprints tell the text, so it also leaves events that the other machine never saw."""
-    log, erased = memory.log, TextErased.model_validate(tombstone.data)
+    log = memory.log
+    erased = TextErased.model_validate(Tombstones(log).applied_to(tombstone).data)
     named = filter(None, (event_with(log, id) for id in erased.replacements))
     dictated = {e.id: new for e in named if (new := erased.replacements[e.id]) != e.data}
     if keys := erased_keys(erased.replacements):

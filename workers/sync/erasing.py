@@ -31,12 +31,8 @@ def send_tombstone(shared: SharedLog, log: Log, tombstone: Event) -> bool:
         if erased_keys(erased.replacements) and not keys:
             return False  # a note that never left this machine
         if not (named or erased.fingerprints):
-            return False  # it only followed another's erasure through events that stay here
-        changes = {
-            event.id: named[event.id] | {"parents": event.data.get("parents", []), "reason": ""}
-            for event in shared.with_ids(named)
-            if event.type in TRAVELS and not event.data.get("erased")
-        }
+            return False  # it only followed another's erasure, through events that stay here
+        changes = _as_they_may_leave(shared, log, named)
         if keys:
             changes |= {event.id: emptied(event.data) for event in shared.about(keys)}
             shared.release(keys)
@@ -46,9 +42,8 @@ def send_tombstone(shared: SharedLog, log: Log, tombstone: Event) -> bool:
         # A withdrawn note has no data left on the server, yet other machines still hold it.
         withdrawn = {id: data for id, data in named.items() if data.get("erased")}
         listed: Replacements = withdrawn | {id: {} for id in changes}
-        shared.record(
-            tombstone._replace(data={"replacements": listed, "fingerprints": erased.fingerprints})
-        )
+        data = {"replacements": listed, "fingerprints": erased.fingerprints}
+        shared.record(tombstone._replace(data=data))
     return True
 
 
@@ -64,6 +59,18 @@ def completed(shared: SharedLog, tombstone: Event) -> Event:
 def still_holding(shared: SharedLog, redact: Redact) -> int:
     """The number of the server's events that hold an erased text. The rest derives from them."""
     return sum(redact_data(event.data, redact) != event.data for event in _revisions(shared))
+
+
+def _as_they_may_leave(shared: SharedLog, log: Log, named: Replacements) -> Replacements:
+    """Without what the border took out, or what another machine has erased meanwhile."""
+    unheard = (e for e in shared.tombstones() if not (refusal(e) or event_with(log, e.id)))
+    marks = [mark for tombstone in unheard for mark in tombstone.data.get("fingerprints", [])]
+    return {
+        event.id: without_texts(event._replace(data=named[event.id]), marks)
+        | {"parents": event.data.get("parents", []), "reason": ""}
+        for event in shared.with_ids(named)
+        if event.type in TRAVELS and not event.data.get("erased")
+    }
 
 
 def _unseen(shared: SharedLog, log: Log, tombstone: Event, fingerprints: list[str]) -> Replacements:

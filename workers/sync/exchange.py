@@ -10,8 +10,7 @@ from reflect.events.log import TOMBSTONE
 from reflect.models.embedder import model_name
 from reflect.projections.vectors import VectorCache, open_vectors
 from reflect.redaction import Redact
-from reflect.workers.erasure.tombstones import obey
-from reflect.workers.history.merging import merge
+from reflect.workers.history.merging import merge, obey_ahead
 from reflect.workers.memory import Memory
 from reflect.workers.notes.embedding import embed_missing
 from reflect.workers.notes.freshness import is_fresh
@@ -109,7 +108,7 @@ class Exchange:
 
     def _take_tombstones(self, events: list[Event]) -> None:
         new = [erasing.completed(self.shared, e) for e in events if not self.memory.log.find(e.id)]
-        obey(self.memory, new)  # before they are stored, so that a crash leaves them to do again
+        obey_ahead(self.memory, new)
         self.tally.pulled += merge(self.memory, new).total()
 
     def _take_notes(self, events: list[Event]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from reflect.events.envelope import Event
+from reflect.events.log import TOMBSTONE
 from reflect.workers.notes.lineage import key_of
 from reflect.workers.sync import shared_index
 from reflect.workers.sync.bookmark import Tip
@@ -48,6 +49,9 @@ class SharedLog:
 
     def about(self, keys: Collection[str]) -> list[Event]:
         return self._select("key = ANY(%(keys)s)", keys=list(keys))
+
+    def tombstones(self) -> list[Event]:
+        return self._select("key = '' AND type = %(type)s", type=TOMBSTONE)
 
     def lacking(self, ids: Collection[str]) -> set[str]:
         held = "SELECT id FROM events WHERE workspace = %(workspace)s AND id = ANY(%(ids)s)"

@@ -39,6 +39,14 @@ def test_a_phrase_is_found_however_it_is_written(writer):
     assert "walrus" not in redacted and "heron" not in redacted
 
 
+@given(st.text("nrt4A \n\xa0'\"\\%&/é索🦭", max_size=8), st.sampled_from(["", "\\", "%"]))
+def test_no_characters_hide_a_phrase(middle, before):
+    phrase = f"tb{middle}walrus"
+    for write in (str, json.dumps, yaml.dump, html.escape):
+        if "\xa0" not in middle or write is str:
+            assert "walrus" not in Phrases({phrase: ERASED}).redact(write(before + phrase))
+
+
 @pytest.mark.parametrize("other", ["aXbbc_d%e", "a.b*cXd%e", "a.b*c_dXXe", "a.b*c…"])
 def test_a_phrase_is_no_pattern(other):
     assert Phrases({"a.b*c_d%e": ERASED}).redact(other) == other

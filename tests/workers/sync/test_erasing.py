@@ -1,9 +1,12 @@
 """An erasure reaches the server and every other machine, and the text never comes back."""
 
+import shutil
+
 import pytest
 
-from tests.support.machines import conflicts, notes_of, sync
-from tests.support.user import files_under
+from reflect.events.database import delete_database
+from tests.support.machines import conflicts, machine, notes_of, sync
+from tests.support.traces import traces
 
 LEAK = "gooseberry-marmalade"
 
@@ -11,7 +14,7 @@ LEAK = "gooseberry-marmalade"
 def assert_gone(workspace, *users, text="gooseberr"):
     assert text not in workspace.dump().lower()
     for user in users:
-        assert not [p for p, data in files_under(user.folder).items() if text.encode() in data]
+        assert traces(user.folder, text) == []
         user.run("verify")
 
 
@@ -100,3 +103,70 @@ def test_erasing_a_secret_lets_its_note_travel(laptop, desktop):
     sync(desktop)
     assert notes_of(desktop) == {"documents/deploy.md": b"Deploy with <erased>\n"}
     assert sync(laptop)["held"] == []
+
+
+@pytest.mark.parametrize("offline", [False, True])
+def test_names_made_from_a_text_go_too_and_agree_everywhere(workspace, laptop, desktop, offline):
+    laptop.run("remember", f"Always rotate the keys of the staging {LEAK}")
+    laptop.write_note(LEAK, f"The code is {LEAK}.")
+    sync(laptop, desktop)
+    desktop.run("recall", "rotate the keys of staging")
+    desktop.run("remember", f"Never water the plants of the office {LEAK}")
+    if not offline:
+        sync(desktop)
+
+    laptop.run("erase", "--text", LEAK, "--yes")
+    sync(desktop, laptop)
+
+    assert_gone(workspace, laptop, desktop)
+    assert notes_of(laptop) == notes_of(desktop)
+    assert b"The code is <erased>.\n" in notes_of(desktop).values()
+
+
+def test_two_machines_erase_different_texts_from_one_note(workspace, laptop, desktop):
+    laptop.write_note("door", f"Try {LEAK} or quokka-1234.")
+    sync(laptop, desktop)
+    for name, text in (("laptop", LEAK), ("desktop", "quokka-1234")):
+        said = machine(workspace.folder / name).run("erase", "--text", text, "--yes").stderr
+        assert "the shared log keeps it until the next sync" in said
+
+    sync(laptop, desktop, laptop)
+
+    assert_gone(workspace, laptop, desktop)
+    assert_gone(workspace, laptop, desktop, text="quokka")
+    assert (
+        notes_of(laptop)
+        == notes_of(desktop)
+        == {"documents/door.md": b"Try <erased> or <erased>.\n"}
+    )
+
+
+def test_another_machine_forgets_an_erased_notes_name_and_keeps_its_own_notes(laptop, desktop):
+    id = laptop.json("remember", rule := "Make the gooseberry jam in June.")["id"]
+    sync(laptop, desktop)
+    assert id in desktop.run("recall", "gooseberry jam").stdout
+    own = desktop.write_note("own", f"Two things. {rule}")
+    before = own.read_bytes()
+
+    laptop.run("erase", id, "--yes")
+    sync(desktop)
+
+    assert notes_of(desktop) == {"documents/own.md": before}
+    assert traces(desktop.folder, id) == []
+
+
+def test_a_log_restored_to_before_an_erasure_elsewhere_obeys_it_again(workspace, laptop, desktop):
+    laptop.write_note("door", f"The code is {LEAK}.")
+    sync(laptop, desktop)
+    desktop.run("schedule", "tick", "backup")
+    kept = shutil.copytree(desktop.home.backups, workspace.folder / "kept")
+    laptop.run("erase", "--text", LEAK, "--yes")
+    sync(desktop)
+    shutil.rmtree(desktop.home.backups)
+    shutil.copytree(kept, desktop.home.backups)  # as a backup program might put it back
+    delete_database(desktop.home.log)
+
+    sync(desktop, laptop)
+
+    assert_gone(workspace, laptop, desktop)
+    assert notes_of(laptop) == notes_of(desktop)

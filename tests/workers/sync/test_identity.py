@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from reflect.events.backups import backups
+from reflect.events.database import delete_database
 from reflect.events.log import Log
 from tests.support.machines import conflicts, machine, notes_of, sync
 
@@ -81,3 +83,33 @@ def test_a_knowledge_base_that_moved_goes_on(laptop, desktop):
     assert notes_of(desktop) == {"documents/port.md": b"Port 2\n"}
     assert not conflicts(desktop)
     moved.run("verify")
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+def test_a_log_restored_to_an_earlier_point_catches_up(workspace, laptop, desktop, by_hand):
+    for stem in ("edited", "archived"):
+        laptop.write_note(stem, "First")
+    sync(laptop)
+    laptop.run("schedule", "tick", "backup")
+    laptop.write_note("edited", "Second")
+    laptop.write_note("new", "New")
+    laptop.run("archive", "archived")
+    sync(laptop, desktop)
+    desktop.write_note("edited", "Third")
+    sync(desktop)
+    delete_database(laptop.home.log)
+    if by_hand:
+        shutil.copy(backups(laptop.home)[0], laptop.home.log)
+    laptop.write_note("after", "After")
+
+    sync(laptop, desktop, laptop)
+
+    assert notes_of(laptop) == notes_of(desktop)
+    assert notes_of(laptop) == {
+        "documents/edited.md": b"Third\n",
+        "documents/new.md": b"New\n",
+        "documents/after.md": b"After\n",
+        "archived/archived.md": b"First\n",
+    }
+    assert not conflicts(laptop)
+    laptop.run("verify")
