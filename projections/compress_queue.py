@@ -88,7 +88,7 @@ def ids_of(group: Group) -> list[str]:
 
 
 def is_pending(group: Group) -> bool:
-    return (group.get("status") or "pending") == "pending"
+    return str(group.get("status") or "pending").lower() == "pending"
 
 
 def _is_group(value: object) -> bool:

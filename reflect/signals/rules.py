@@ -11,6 +11,8 @@ from reflect.signals.wording import rules as wording
 
 _LONGEST_RULE = 300
 _LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
+_OPENING = r"(?i)(?:and|but|so) |[\w '’]{1,40}[,.!:] "
+_TURN_TO_A_RULE = r"(?i),? (?:and|but) (?=(?:from now on|going forward|in (?:the )?future),? \w)"
 # A rule with no other words is about nothing: "always allow", "never again".
 _NO_SUBJECT = frozenset(
     {"always", "never", "ever", "use", "remember", "forward", "going", "future", "must", "sure",
@@ -81,14 +83,23 @@ def joined(sentences: Sequence[Sentence]) -> list[str]:
 
 def without_preamble(statement: str) -> str:
     """A rule without the "no," or "one more thing:" that made sense only in the conversation."""
-    rule = statement
-    while opening := re.match(r"(?i)(?:and|but|so) |[\w '’]{1,40}[,.!:] ", rule):
+    rule = _without_task(statement)
+    while opening := re.match(_OPENING, rule):
         if not all(map(_is_preamble, sentences_in(opening[0]))):
             break
         rule = rule[opening.end() :]
     if rule == statement or not rule:
         return statement
     return rule[0].upper() + rule[1:]
+
+
+def _without_task(statement: str) -> str:
+    """Of "fix the test, and from now on use pnpm", only the second half lasts."""
+    *task, rule = re.split(_TURN_TO_A_RULE, statement, maxsplit=1)
+    words = joined(sentences_in(rule))
+    refers_back = not {"it", "them", "that", "so"}.isdisjoint(words)
+    after_task = task and not any(rules_in(sentences_in(task[0])))
+    return rule if after_task and _has_subject(words) and not refers_back else statement
 
 
 def _cue(sentences: Sequence[Sentence], number: int) -> tuple[str, bool]:

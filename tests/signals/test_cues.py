@@ -59,6 +59,15 @@ def test_listed_rules_are_kept_apart():
         ("Hey, one more thing: always lint.", "Always lint."),
         ("And remember: we deploy on Tuesdays", "We deploy on Tuesdays"),
         ("No, don't use floats.", "Don't use floats."),
+        ("Fix the bug, and from now on use pnpm", "From now on use pnpm"),
+        (
+            "Sort the imports and from now on keep them so",
+            "Sort the imports and from now on keep them so",
+        ),
+        (
+            "Never use npm, and from now on pin versions",
+            "Never use npm, and from now on pin versions",
+        ),
         ("in tests, never sleep", "in tests, never sleep"),
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 from tests.support.places import FIXTURES
 
 SAMPLES = FIXTURES / "harness" / "claude" / "headless"
-PROGRAM = """#!{python}
+PROGRAM = """#!{python} -IS
 import json, os, pathlib, sys
 folder = pathlib.Path({folder!r})
 if sys.argv[1:3] == ["auth", "status"]:

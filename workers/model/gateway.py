@@ -27,7 +27,7 @@ _NO_WRITER = ("missing", "logged_out")
 _NO_MODEL_REACHED = (*_NO_WRITER, "old_client", "unreachable")
 _REFUSALS = ("rate_limit", "overloaded")
 # The model did work, whether or not the client says how much.
-_PAID = ("", "timeout", "prose", "invalid_output")
+_PAID = ("", "prose", "invalid_output")
 
 
 def ask(memory: Memory, request: Request, shape: type[Shape], **context: str | None) -> Shape:
@@ -42,7 +42,7 @@ def ask(memory: Memory, request: Request, shape: type[Shape], **context: str | N
         reserve = admit(memory, request)
         [called] = memory.append(ModelCalled(**call, estimate_usd=reserve), **context)
         reply = _checked(clients.call(memory.home, request, shape), shape, memory.concealer())
-        call |= {"call": called.id, "usage": _priced(reply, request)}
+        call |= {"call": called.id, "usage": _priced(reply, request, reserve)}
         quota = _quota(reply, request.writer)
         if reply.data is not None:
             memory.append(ModelAnswered(**call, answer=reply.data), *quota, **context)
@@ -82,8 +82,10 @@ def _checked(reply: Reply, shape: type[BaseModel], conceal: Redact) -> Reply:
     return reply._replace(data=data)
 
 
-def _priced(reply: Reply, request: Request) -> Usage:
+def _priced(reply: Reply, request: Request, reserve: float) -> Usage:
     usage = reply.usage
+    if reply.kind == "timeout":  # nobody knows how much it had written
+        return Usage(cost_usd=reserve, estimated=True)
     if usage.cost_usd or not (usage.tokens or reply.kind in _PAID):
         return usage
     by_size = prices.estimate(request.model, request.size, len(json.dumps(reply.data)))

@@ -1,9 +1,8 @@
 """The quota gate: leave the last of a subscription to the person. It makes no call of its own."""
 
-from datetime import timedelta
+from datetime import datetime
 from typing import Any
 
-from reflect.clock import parse_time, stamp
 from reflect.projections.spend import Observation, observations
 from reflect.settings import drain
 from reflect.workers.memory import Memory
@@ -32,7 +31,7 @@ def closure(memory: Memory, client: str) -> OverBudget | None:
 def report(memory: Memory) -> dict[str, Any]:
     client = client_for(chosen_writer(memory.home))
     seen = {
-        window: snapshot | {"observed_at": (parse_time(at) or memory.clock()).timestamp()}
+        window: snapshot | {"observed_at": datetime.fromisoformat(at).timestamp()}
         for window, at, snapshot in _current(memory, client)
     }
     closed = closure(memory, client)
@@ -51,11 +50,12 @@ def report(memory: Memory) -> dict[str, Any]:
 
 def _current(memory: Memory, client: str) -> list[Observation]:
     now = memory.clock()
-    since = stamp(now - timedelta(seconds=memory.home.settings[drain.QUOTA_TTL]))
+    lifetime = memory.home.settings[drain.QUOTA_TTL]
     return [
         seen
         for seen in observations(memory.state, client)
-        if seen.at > since and not 0 < number_at(seen.snapshot, "resetsAt") <= now.timestamp()
+        if (now - datetime.fromisoformat(seen.at)).total_seconds() < lifetime
+        and not 0 < number_at(seen.snapshot, "resetsAt") <= now.timestamp()
     ]
 
 

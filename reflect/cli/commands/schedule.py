@@ -12,7 +12,7 @@ from reflect.switch import is_off
 from reflect.workers.schedule import scheduler, service
 from reflect.workers.schedule.running import Run, run_due
 from reflect.workers.schedule.status import report
-from reflect.workers.schedule.table import JOBS, job_named
+from reflect.workers.schedule.table import HOUR, JOBS, MINUTE, job_named
 from reflect.workers.signals.catch_up import catch_up
 
 SECTION = "Maintain"
@@ -81,7 +81,7 @@ def status(home: Home, format: str) -> None:
     rows = [
         (
             job["name"],
-            f"{job['every_seconds'] // 60} min",
+            _interval(job["every_seconds"]),
             _minute(job["last_run"]) if job["last_run"] else "never",
             "now" if job["due"] else _minute(job["next_run"]),
             ("failed: " if job["ok"] is False else "") + (job["result"] or ""),
@@ -127,6 +127,10 @@ def _line(run: Run) -> str:
 
 def _show(run: Run) -> None:
     say(f"{_minute(run.started)} {_line(run)}")
+
+
+def _interval(seconds: int) -> str:
+    return f"{seconds // MINUTE} min" if seconds % HOUR else f"{seconds // HOUR} h"
 
 
 def _minute(stamp: str) -> str:

@@ -98,9 +98,16 @@ def record(session: Session, kind: str, data: dict[str, Any], **links: str | Non
     session.signal(kind, data | ({"instant": instant} if "instant" in data else {}), **links)
     if instant:
         visit.start_job("catch-up")
-        scope = "everywhere" if data["everywhere"] or not visit.project else "in this project"
-        call = f" ({one_line(data['input'] or data['tool'], 60)})" if kind == "permission" else ""
-        said = printable(one_line(data["quote"], 120) + call)
-        earlier = session.state.get("notice")
-        line = f"{earlier} {said}" if earlier else f"reflect will remember, {scope}: {said}"
-        session.state["notice"] = one_line(line, 240)
+        _announce(session, kind, data)
+
+
+def _announce(session: Session, kind: str, data: dict[str, Any]) -> None:
+    """One line for all that the person has taught since they last saw one."""
+    if kind == "permission":
+        said = f"{one_line(data['quote'], 120)} ({one_line(data['input'] or data['tool'], 60)})"
+    else:
+        said = one_line(data["quote"], 120)
+    scope = "everywhere" if data["everywhere"] or not session.visit.project else "in this project"
+    earlier = session.state.get("notice")
+    line = f"{earlier} | {said}" if earlier else f"reflect will remember, {scope}: {said}"
+    session.state["notice"] = printable(one_line(line, 240))

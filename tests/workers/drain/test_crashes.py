@@ -71,6 +71,8 @@ def test_a_timeout_leaves_no_process_and_sets_the_transcript_aside(user, fake_mo
     queued_session(user)
     fake_model.prints("", code=HANG)
     assert user.json("drain", code=1)["results"][0]["outcome"] == "poison_timeout_exit_124"
+    [called] = user.events("model.called")
+    assert user.json("status")["spend"]["usd"] == pytest.approx(called["data"]["estimate_usd"])
     eventually(lambda: not survivors(fake_model))
 
 

@@ -200,6 +200,7 @@ def test_a_rate_limit_closes_the_quota_gate_for_an_hour(user, fake_model):
         ({"surpassedThreshold": 0.8}, {}, 1),
         ({"surpassedThreshold": 0.8, "isUsingOverage": True}, {}, 2),
         ({"status": "rejected", "resetsAt": 1}, {}, 2),
+        ({"status": "rejected"}, {"REFLECT_QUOTA_TTL_SEC": "9" * 15}, 1),
         ({"status": "rejected"}, {"ANTHROPIC_API_KEY": "made-up"}, 2),
         ({"status": "rejected"}, {"REFLECT_QUOTA_GATE": "0"}, 2),
     ],

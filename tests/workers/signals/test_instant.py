@@ -119,3 +119,14 @@ def test_tests_fixed_after_a_struggle_validate_the_sessions_notes_once(user, mem
         session.runs(f"pytest -n {number}", f"== {failed} failed, 1 passed in 0.1s ==")
     user.run("catch-up")
     assert [note["confidence"] for note in notes(user)] == ["medium"]
+
+
+def test_several_rules_are_told_apart_in_one_line(user, repository):
+    reply = Session(user, "one").says("Ground rules:\n- use tabs\n- no semicolons")
+    assert reply.notice == "reflect will remember, in this project: use tabs | no semicolons"
+
+
+def test_the_local_writer_keeps_no_rule_that_points_at_the_conversation(user):
+    path = user.write_transcript("Never do that again.", "We should avoid global state.")
+    user.run("drain", "--writer", "local", path)
+    assert live_lessons(user) == ["We should avoid global state."]

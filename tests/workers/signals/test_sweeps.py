@@ -6,6 +6,7 @@ import pytest
 
 from reflect import clock
 from reflect.workers.signals import idle, skim
+from tests.support.fake_model import SAMPLES
 from tests.support.sessions import Session
 
 CORRECTION = "you forgot the index"
@@ -128,6 +129,13 @@ def test_the_skim_waits_for_the_cap_and_loses_nothing(user, memory, fake_model):
     assert "cap" in skim.job(memory)
     del memory.home.env["REFLECT_DRAIN_DAILY_USD"]
     assert skim.job(memory) == "flagged 1 of 1 message"
+
+
+def test_a_skim_that_reached_no_model_is_tried_again_the_same_day(user, fake_model):
+    fake_model.prints((SAMPLES / "unreachable.json").read_text()).answers({"teachings": [1]})
+    quiet(user, "one", UNCUED)
+    user.run("schedule", "tick", "skim", code=1)
+    assert "flagged 1 of 1" in user.run("schedule", "tick", "skim").stdout
 
 
 def test_reflects_own_calls_are_never_swept(user, memory, fake_model):
