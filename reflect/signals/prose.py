@@ -21,7 +21,6 @@ _TOKEN = "|".join((
 ))  # fmt: skip
 # Quotations, comments, shells, diffs, tables, logs, and the notes that reflect itself injects.
 _NOT_PROSE = (">", "#", "//", "/*", "$ ", "+", "|", "@@", "[", "- [", "- **[", "{", "}", "E  ")
-_BULLETS = ("- ", "* ", "• ")
 _LOG_WORDS = ("error", "warning", "warn", "info", "debug", "fatal", "hint", "traceback", "npm")
 _SPELLINGS = {
     "can't": "can not", "cant": "can not", "cannot": "can not", "won't": "will not",
@@ -41,14 +40,16 @@ class Sentence(NamedTuple):
     text: str
     words: list[str]  # in lower case, with short forms spelled out
     asks: bool
+    listed: bool = False  # it is in an item of a list
 
 
 def sentences_in(message: str) -> list[Sentence]:
     """Stops where the person announces somebody else's words, as in "the README says:"."""
     found: list[Sentence] = []
     for line in _prose_lines(message):
-        for sentence in _split(line):
-            found.append(_without_reported_speech(sentence))
+        item = _without_bullet(line)
+        for sentence in _split(item):
+            found.append(_without_reported_speech(sentence)._replace(listed=item != line))
         if found and _introduces_a_paste(found[-1]):
             break
     return found
@@ -76,7 +77,13 @@ def _prose_lines(message: str) -> Iterator[str]:
         elif line and not raw.startswith(("    ", "\t")) and not _is_output(line):
             line, fence, rest = line.partition("```")
             closing = fence if rest.count("```") % 2 == 0 else ""
-            yield (line[2:] if line.startswith(_BULLETS) else line).strip()
+            yield line.strip()
+
+
+def _without_bullet(line: str) -> str:
+    mark, _, item = line.partition(" ")
+    numbered = mark[:-1].isdecimal() and mark.endswith((".", ")"))
+    return item.strip() if numbered or mark in ("-", "*", "•") else line
 
 
 def _is_output(line: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reflect.signals.phrases import BREAK, Phrases, Words, starts_clause
+from reflect.signals.phrases import BREAK, Found, Phrases, Words, starts_clause
 from reflect.signals.prose import SECRET, Sentence, sentences_in
 from reflect.signals.wording import context
 from reflect.signals.wording import rules as wording
@@ -104,16 +104,14 @@ def _without_task(statement: str) -> str:
 
 def _cue(sentences: Sequence[Sentence], number: int) -> tuple[str, bool]:
     """The words that make a sentence look like a rule, and whether they plainly state one."""
-    words, earlier = sentences[number].words, sentences[:number]
+    words = sentences[number].words
     point = context.PREAMBLES.strip(words)
     for form in _FORMS:
         if cue := _marked(form, words):
             return cue, form.declared or not _specifies_a_task(sentences, number)
-    if _opens_a_list_of_rules(earlier) and (found := wording.DIRECTIVES.opens(point)):
-        return found.cue, True
-    if found := wording.ABSOLUTES.opens(point):
+    if found := wording.ABSOLUTES.opens(point) or _heading_of_rules(sentences, number):
         return found.cue, not _specifies_a_task(sentences, number)
-    others = [*earlier, *sentences[number + 1 :]]
+    others = [*sentences[:number], *sentences[number + 1 :]]
     if (found := wording.FACTS.opens(point)) and all(map(_is_preamble, others)):
         return found.cue, BREAK not in found.after[:-1]
     hint = wording.HINTS.find(words)
@@ -130,10 +128,12 @@ def _marked(form: _Form, words: Words) -> str:
     return marker.cue if form.statement.opens(rest) and not narrates else ""
 
 
-def _opens_a_list_of_rules(earlier: Sequence[Sentence]) -> bool:
-    """The last heading is such as "Ground rules:" or "From now on:"."""
-    headings = [sentence.words for sentence in earlier if sentence.text.endswith(":")]
-    return bool(headings and wording.DECLARATIONS.find(headings[-1]))
+def _heading_of_rules(sentences: Sequence[Sentence], number: int) -> Found | None:
+    """Of the list that this sentence is in, if it is such as "Ground rules:" or "From now on:"."""
+    heading = next((one for one in reversed(sentences[: number + 1]) if not one.listed), None)
+    if not (sentences[number].listed and heading and heading.text.endswith(":")):
+        return None
+    return wording.DECLARATIONS.find(heading.words)
 
 
 def _specifies_a_task(sentences: Sequence[Sentence], number: int) -> bool:
@@ -164,9 +164,9 @@ def _completes(rule: Sentence, after: Sentence) -> bool:
         return False
     if context.REASONS.opens(after.words):
         return True
-    listed = not rule.text.endswith((".", "!"))  # each on a line of its own
+    apart = after.listed or not rule.text.endswith((".", "!"))  # each on a line of its own
     contrasts = context.ALTERNATIVES.opens(after.words) and _forbids(rule) != _forbids(after)
-    return bool(contrasts and not listed and _content(rule.words) & _content(after.words))
+    return bool(contrasts and not apart and _content(rule.words) & _content(after.words))
 
 
 def _forbids(sentence: Sentence) -> bool:

@@ -45,8 +45,9 @@ def test_a_rule_is_kept_whole_with_its_reason_or_its_other_half(text):
     assert clear(text) == [text]
 
 
-def test_each_line_under_a_heading_of_rules_is_one():
-    assert clear("Ground rules:\n- use tabs\n- no semicolons") == ["use tabs", "no semicolons"]
+def test_each_item_under_a_heading_of_rules_is_one():
+    text = "Ground rules:\n- use tabs\n2. commits are signed\n\nNow add a login form."
+    assert clear(text) == ["use tabs", "commits are signed"]
 
 
 def test_listed_rules_are_kept_apart():
