@@ -103,7 +103,9 @@ def _items_in(folder: Path) -> Iterator[tuple[Topic, str]]:
             continue
         titled = sum(level_of(line) == 1 for line in note.prose()) == 1
         for _, topic, items in outline_of(note.body, titled=titled):
-            yield from ((topic, item.rstrip()) for item in items if not is_pointer(item))
+            for item in map(str.rstrip, items):
+                if not all(map(is_pointer, item.split("\n"))):
+                    yield topic, item
 
 
 def _fact(note: Note) -> str:

@@ -67,6 +67,7 @@ def test_consolidate_keeps_items_that_only_look_like_repeats(user, repository):
 def test_consolidate_deletes_nothing_that_it_did_not_merge(user, repository, tmp_path):
     folder, linked = (claude_memory(user, repository / name) for name in ("gone", "linked"))
     write(folder / "db.md", "---\ndescription: Test on a real database\n---\nMocks hid a bug.")
+    write(folder / "MEMORY.md", "- [Tests](db.md)\n- [Ports](db.md)\n  Staging uses 5433")
     unread = [write(folder / name, "Precious") for name in ("topics/db.md", "notes.txt")]
     elsewhere = write(tmp_path / "synced/MEMORY.md", "- Shared")
     linked.parent.mkdir(parents=True)
@@ -74,6 +75,7 @@ def test_consolidate_deletes_nothing_that_it_did_not_merge(user, repository, tmp
     assert f"{folder} stays" in user.run("consolidate", "--yes", "--delete").stderr
     merged = (repository / ".agents/MEMORY.md").read_text()
     assert "- Test on a real database\n  Mocks hid a bug.\n" in merged
+    assert "Staging uses 5433" in merged and "[Tests]" not in merged
     assert all(path.exists() for path in (*unread, elsewhere))
     assert not (folder / "db.md").exists() and not linked.exists()
 
