@@ -1,17 +1,15 @@
 """The base of every event type, and reading stored data as its type."""
 
-import pkgutil
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
-from reflect.events import types
 from reflect.events.envelope import Draft, Event, draft
+from reflect.modules import modules_in
 
 Upcast = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -44,8 +42,7 @@ class Payload(BaseModel):
 
 @cache
 def known_types() -> Mapping[str, type[Payload]]:
-    for module in pkgutil.iter_modules(types.__path__):
-        import_module(f"{types.__name__}.{module.name}")
+    list(modules_in("reflect.events.types"))  # defining a type registers it
     return _TYPES
 
 

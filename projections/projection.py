@@ -1,17 +1,16 @@
 """What a projection is, and the list of them all."""
 
-import pkgutil
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
 from reflect.home import Home
+from reflect.modules import modules_in
 
 Scope = Literal["kb", "state"]
 
@@ -51,8 +50,8 @@ class Projection(ABC):
 def all_projections() -> tuple[type[Projection], ...]:
     """Every projection, each after those that it needs."""
     found: dict[str, type[Projection]] = {}
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        for value in vars(import_module(f"{__package__}.{module.name}")).values():
+    for module in modules_in("reflect.projections"):
+        for value in vars(module).values():
             if isinstance(value, type) and issubclass(value, Projection) and hasattr(value, "name"):
                 found[value.name] = value
 

@@ -1,8 +1,6 @@
 """The `reflect` group. It loads only the command that is run, and words every failure."""
 
-import os
 import signal
-import sqlite3
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -13,13 +11,12 @@ from typing import Any
 
 import click
 
-from reflect import __version__, clock
+from reflect import __version__
 from reflect.cli import commands
 from reflect.cli.output import WANTS_JSON, say_json, tell, warn
 from reflect.errors import ReflectError
-from reflect.events.database import is_corrupt
 from reflect.home import Home
-from reflect.text import one_line
+from reflect.workers.boundary import explain, repairing
 
 SECTIONS = ("Set up", "Teach", "Find", "Curate", "Observe", "Share", "Maintain", "For programs")
 _ARGUMENTS = "reflect.arguments"
@@ -60,54 +57,31 @@ class Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.obj = ctx.obj or Home()
         try:
-            return self._invoke_or_repair(ctx)
+            return repairing(ctx.obj, warn, lambda: self._attempt(ctx))
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
-            if os.environ.get("REFLECT_DEBUG"):
+            if ctx.obj.env.get("REFLECT_DEBUG"):
                 raise
-            message = _explain(ctx.obj, error)
+            message = explain(ctx.obj, "cli", error)
             if ctx.meta.get(WANTS_JSON):
                 say_json({"error": message})
             tell(f"Error: {message}")
             ctx.exit(1)
 
-    def _invoke_or_repair(self, ctx: click.Context) -> Any:
-        """SQLite finds damage only on reading the page, which may be anywhere in a command."""
-        try:
-            return super().invoke(ctx)
-        except sqlite3.DatabaseError as error:
-            from reflect.workers.history.recovery import repair
-
-            if not is_corrupt(error) or not repair(ctx.obj, warn):
-                raise
-        if "-" in ctx.meta[_ARGUMENTS]:
-            raise ReflectError("the damage is repaired; run the command again")
-        self.parse_args(ctx, ctx.meta[_ARGUMENTS])
+    def _attempt(self, ctx: click.Context) -> Any:
+        """Invoking uses up the arguments, and standard input too."""
+        if ctx.invoked_subcommand:
+            if "-" in ctx.meta[_ARGUMENTS]:
+                raise ReflectError("the damage is repaired; run the command again")
+            self.parse_args(ctx, ctx.meta[_ARGUMENTS])
         return super().invoke(ctx)
 
     def _module(self, name: str) -> ModuleType:
         stem = name.replace("-", "_")
         return import_module(f"{commands.__name__}.{stem}{'_' * iskeyword(stem)}")
-
-
-def _explain(home: Home, error: Exception) -> str:
-    """One line on the cause. A fault of our own is recorded too."""
-    from reflect.events.envelope import draft
-    from reflect.events.spool import append_or_spool
-    from reflect.secrets import mask
-
-    if isinstance(error, ReflectError):
-        return one_line(mask(str(error)))
-    if isinstance(error, OSError):
-        return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
-    if isinstance(error, sqlite3.Error):
-        return f"cannot use the databases in {home.state}: {error}"
-    message = one_line(mask(f"{type(error).__name__}: {error}"), 500)
-    data = {"source": "cli", "kind": "unexpected", "message": message}
-    append_or_spool(home, [draft("error.raised", data, at=clock.now(), kb=home.kb)])
-    return f"{message} (a fault in reflect; REFLECT_DEBUG=1 shows where)"
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -122,7 +96,6 @@ def cli(context: click.Context) -> None:
     reflect remember "Use pnpm"   teach it directly
     reflect search "lockfile"     find what it knows
     """
-    context.obj = context.obj or Home()
     if context.obj.env.get("NO_COLOR"):
         context.color = False
 

@@ -2,8 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -49,16 +48,6 @@ def say_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: s
             console.print(Text(printable(title), style="bold"))
         console.print(table)
     click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    from functools import partial
-
-    from reflect.cli.progress import Bars
-
-    with Bars() as bars:
-        yield partial(bars, label)
 
 
 def format_option(*choices: str, short: bool = True) -> Callable[[Command], Command]:

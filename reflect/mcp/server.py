@@ -1,6 +1,5 @@
 """Offer the tools through the official SDK."""
 
-import sqlite3
 from collections.abc import Callable
 from functools import wraps
 from inspect import getdoc
@@ -13,15 +12,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from reflect import __version__
-from reflect.daemon import client
-from reflect.errors import BadInput, ReflectError
-from reflect.events.database import is_corrupt
+from reflect.errors import BadInput
 from reflect.home import Home
 from reflect.mcp.tools import Tools, warn
-from reflect.secrets import mask
 from reflect.switch import is_off
-from reflect.text import one_line
-from reflect.workers.history.recovery import repair
+from reflect.workers.boundary import explain, repairing
 
 INSTRUCTIONS = """\
 reflect is the user's long-term memory, shared by all their coding agents. Search it when an error
@@ -57,18 +52,8 @@ def _guarded(tools: Tools, tool: Tool) -> Tool:
             with _TURN:
                 if is_off(tools.home, tools.project):
                     raise BadInput("the user has switched reflect off")
-                return _repairing(tools.home, lambda: tool(**arguments))
-        except (ReflectError, OSError, sqlite3.Error) as error:
-            raise ToolError(one_line(mask(str(error)))) from None
+                return repairing(tools.home, warn, lambda: tool(**arguments))
+        except Exception as error:  # noqa: BLE001 - the request's boundary
+            raise ToolError(explain(tools.home, "mcp", error)) from None
 
     return call
-
-
-def _repairing(home: Home, work: Callable[[], Any]) -> Any:
-    try:
-        return work()
-    except sqlite3.DatabaseError as error:
-        if not (is_corrupt(error) and repair(home, warn)):
-            raise
-    client.stop(home)  # it has the damaged files open
-    return work()

@@ -1,7 +1,6 @@
 """The table of routes, and the boundary at which any failure becomes a JSON error."""
 
 import json
-import sqlite3
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from pathlib import Path
@@ -14,17 +13,13 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from reflect import clock as clocks
-from reflect.errors import BadInput, Busy, Conflict, NotFound, OverLimit, ReflectError
-from reflect.events.database import is_corrupt
-from reflect.events.envelope import draft
-from reflect.events.spool import append_or_spool
-from reflect.home import Home
-from reflect.secrets import mask
+from reflect.errors import BadInput, Busy, Conflict, NotFound, OverLimit
 from reflect.text import one_line
 from reflect.web.call import Call, Refused
 from reflect.web.guard import Guard, failure
 from reflect.web.library import Library
 from reflect.web.routes import activity, browse, curate, detail, graph, review, stats, tester
+from reflect.workers.boundary import explain, repairing
 from reflect.workers.memory import open_memory
 
 MOST_BODY_BYTES = 2**20
@@ -105,15 +100,9 @@ def _api(
 
     def answer(request: Request, body: bytes) -> Response:
         try:
-            try:
-                return attempt(request, body)
-            except sqlite3.DatabaseError as error:
-                if not is_corrupt(error):
-                    raise
-                library.repair()
-            return attempt(request, body)
-        except Exception as error:  # noqa: BLE001
-            return _explained(library.home, error)
+            return repairing(library.home, library.warn, lambda: attempt(request, body))
+        except Exception as error:  # noqa: BLE001 - the request's boundary
+            return failure(_status_of(error), one_line(explain(library.home, "serve", error), 600))
 
     async def endpoint(request: Request) -> Response:
         if (body := await _read(request)) is None:
@@ -137,14 +126,7 @@ async def _read(request: Request) -> bytes | None:
     return None
 
 
-def _explained(home: Home, error: Exception) -> Response:
-    message = one_line(mask(str(error)), 500)
+def _status_of(error: Exception) -> int:
     if isinstance(error, Refused):
-        return failure(error.status, message)
-    if isinstance(error, ReflectError | OSError | sqlite3.OperationalError):
-        known = (status for kind, status in _STATUSES.items() if isinstance(error, kind))
-        return failure(next(known, 500), message)
-    message = f"{type(error).__name__}: {message}"
-    data = {"source": "serve", "kind": "unexpected", "message": message}
-    append_or_spool(home, [draft("error.raised", data, at=clocks.now(), kb=home.kb)])
-    return failure(500, f"{message} (a fault in reflect)")
+        return error.status
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)

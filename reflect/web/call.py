@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from starlette.requests import Request
 
-from reflect.errors import BadInput
+from reflect.errors import BadInput, ReflectError
 from reflect.projections.catalog import Revision
 from reflect.text import well_formed
 from reflect.web.card import Card
@@ -24,7 +24,7 @@ T = TypeVar("T")
 BY = "browser"  # who made a change, in its event
 
 
-class Refused(Exception):
+class Refused(ReflectError):
     """A failure with a status of its own."""
 
     def __init__(self, status: int, message: str) -> None:

@@ -12,7 +12,6 @@ from reflect.web.matching import WordIndex
 from reflect.web.recorded import are_recorded
 from reflect.web.shelf import Shelf
 from reflect.web.watch import Watch
-from reflect.workers.history.recovery import repair
 from reflect.workers.memory import Memory, Warn
 from reflect.workers.notes.embedding import FEW_PASSAGES, embed_missing
 
@@ -31,12 +30,6 @@ class Library:
 
     def close(self) -> None:
         self._watch.close()
-
-    def repair(self) -> None:
-        """Mend a damaged database, unless another request or a command just has."""
-        with self._shelving:
-            repair(self.home, self.warn)
-            self._origin = None
 
     def warm_up(self, memory: Memory) -> None:
         """Take in the notes, and start on their words ahead of the first search."""

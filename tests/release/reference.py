@@ -1,15 +1,13 @@
 """Generate the command, setting and event references from the code."""
 
 import inspect
-import pkgutil
 import re
-from importlib import import_module
 
 import click
 
-from reflect import settings
 from reflect.cli.main import cli
 from reflect.events.payload import known_types
+from reflect.modules import modules_in
 from reflect.settings.lookup import Setting
 from tests.support.places import ROOT
 
@@ -29,8 +27,7 @@ def commands(group=cli, parent=None):
 
 
 def settings_by_topic():
-    for found in pkgutil.iter_modules(settings.__path__):
-        module = import_module(f"{settings.__name__}.{found.name}")
+    for module in modules_in("reflect.settings"):
         if own := [value for value in vars(module).values() if isinstance(value, Setting)]:
             yield module.__doc__.splitlines()[0].rstrip("."), own
 

@@ -13,7 +13,7 @@ from reflect import clock, process, project, secrets, text
 from reflect.errors import ReflectError
 from reflect.harnesses import NAMES, harness
 from reflect.harnesses.neutral import Reply
-from reflect.notes import checks, frontmatter, globs, passages, sidecar, stance, terms
+from reflect.notes import checks, comparison, frontmatter, globs, passages, sidecar, terms
 from reflect.notes.note import read_note
 from reflect.projections.compress_queue import parse_queue
 from reflect.recall.periods import period_in
@@ -78,7 +78,7 @@ TEXT_PARSERS = {
     "teachings": lambda given: find_teachings(given, after_failure=True),
     "decision": find_decision,
     "test summary": find_outcome,
-    "stance": lambda given: stance.compare(given, given[::2]),
+    "stance": lambda given: comparison.compare(given, given[::2]),
     "glob": lambda given: [globs.matches(one, "a/b.py") for one in globs.alternatives(given)],
     "sections": sections,
     "sanitiser": lambda given: list(audit(sanitise(given, {}))),

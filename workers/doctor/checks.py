@@ -1,19 +1,19 @@
 """Each check yields its findings. One that cannot even run is a failure, and the rest go on."""
 
-import pkgutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from datetime import timedelta
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from reflect import process, settings
+from reflect import process
 from reflect.clock import stamp
 from reflect.errors import ReflectError, Unavailable
+from reflect.events.database import is_corrupt
 from reflect.harnesses import NAMES, harness
 from reflect.home import Home
 from reflect.models.embedder import load_embedder, model_name
+from reflect.modules import modules_in
 from reflect.project import find_project
 from reflect.projections import error_sink, queue
 from reflect.secrets import mask
@@ -24,6 +24,7 @@ from reflect.text import counted, one_line
 from reflect.workers.adapters.clients import ADAPTERS
 from reflect.workers.adapters.legacy import timers
 from reflect.workers.adapters.status import status_of
+from reflect.workers.boundary import explain
 from reflect.workers.doctor.probe import can_probe, probe
 from reflect.workers.drain import holds
 from reflect.workers.memory import open_memory
@@ -57,11 +58,9 @@ def examine(home: Home, folder: Path) -> Iterator[Finding]:
         try:
             for finding in check(home):
                 yield finding._replace(detail=one_line(mask(finding.detail)))
-        except sqlite3.Error as error:
-            detail = f"cannot use the databases in {home.state}: {error}"
-            yield Finding(name, "fail", detail, "Run `reflect verify`, which says how to recover.")
-        except (ReflectError, OSError) as error:
-            yield Finding(name, "fail", one_line(mask(str(error))), "Fix that, and run this again.")
+        except (ReflectError, OSError, sqlite3.Error) as error:
+            fix = "Run `reflect verify`." if is_corrupt(error) else "Fix that, and run this again."
+            yield Finding(name, "fail", explain(home, "doctor", error), fix)
 
 
 def _settings(home: Home) -> Iterator[Finding]:
@@ -72,8 +71,7 @@ def _settings(home: Home) -> Iterator[Finding]:
 
 
 def _every_setting() -> Iterator[Setting[Any]]:
-    for topic in pkgutil.iter_modules(settings.__path__):
-        module = import_module(f"{settings.__name__}.{topic.name}")
+    for module in modules_in("reflect.settings"):
         yield from (value for value in vars(module).values() if isinstance(value, Setting))
 
 

@@ -6,12 +6,13 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from reflect.errors import ReflectError
-from reflect.events.database import connect_to_read, is_corrupt
+from reflect.events.database import connect_to_read
 from reflect.events.file_ledger import FileLedger
 from reflect.events.log import Log
 from reflect.home import Home
 from reflect.notes import layout
 from reflect.projections.catalog import RELEASE
+from reflect.workers.boundary import repairing
 from reflect.workers.notes.embedding import FEW_PASSAGES, embed_in_background, embed_missing
 from reflect.workers.upgrade.due import is_due
 
@@ -76,20 +77,14 @@ def freshen(
     if is_fresh(home):
         embed_in_background(home)
         return
-    try:
-        _catch_up(home, warn, tell, progress)
-    except (ReflectError, OSError, sqlite3.Error) as error:
-        warn(f"answering from the last index: {error}")
-
-
-def _catch_up(home: Home, warn: "Warn", tell: "Warn | None", progress: "Progress") -> None:
-    from reflect.workers.history.recovery import repair
     from reflect.workers.memory import open_memory
 
-    try:
+    def catch_up() -> None:
         with open_memory(home, warn=warn, tell=tell, progress=progress) as memory:
             memory.refresh()
-    except sqlite3.DatabaseError as error:
-        if not (is_corrupt(error) and repair(home, warn)):
-            raise
-    embed_missing(home, most=FEW_PASSAGES)
+
+    try:
+        repairing(home, warn, catch_up)
+        embed_missing(home, most=FEW_PASSAGES)
+    except (ReflectError, OSError, sqlite3.Error) as error:
+        warn(f"answering from the last index: {error}")
