@@ -1,6 +1,7 @@
 """A note as it would leave for the team: fitted to the schema, and without local paths."""
 
 import re
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 from reflect.errors import Conflict
@@ -20,8 +21,9 @@ SUFFIX = 6  # the characters that end a stem, which the copy always keeps
 _TIERS: dict[str, Tier] = {"high": "high", "h": "high", "low": "low", "l": "low"}
 # They point at files and sessions that only this machine has.
 _LOCAL_KEYS = ("source_path", "session_id", "transcript_path", "cwd", "source_episodes")
+_LOCAL_PROVENANCE = (*_LOCAL_KEYS, "sources")
 _ANY_HOME = re.compile(
-    r"(?<![\w.~)-])(?:/(?:home|Users)/[^\s/\"'`<>()]++|/root(?=/)"
+    r"(?<![\w.~)-])(?:file://)?(?:(?:/mnt/[a-z])?/(?:home|Users)/[^\s/\"'`<>()]++|/root(?=/)"
     r"|[A-Za-z]:(?:\\{1,2}|/)Users(?:\\{1,2}|/)[^\s/\\\"'`<>]++)"
 )
 
@@ -51,21 +53,16 @@ class Parcel(NamedTuple):
 def pack(memory: Memory, stored: StoredNote) -> Parcel:
     """The personal copy is only read."""
     head = memory.notes.revision(stored)
-    if stored.place == "team":
-        raise Conflict(f"{stored.id} is the team's already")
-    if is_personal(head.content):
-        raise Conflict(f"{stored.id} is marked `personal: true`, so it is never shared")
-    if (status := stored.status(memory.clock())) != "live":
-        raise Conflict(f"{stored.id} is {status}; only a live note can be shared")
+    if reason := _reason_to_keep(stored, head.content, memory.clock()):
+        raise Conflict(f"{stored.id} {reason}")
     tier = _TIERS.get(head.note.text("confidence").lower(), "medium")
     project = stored.project if stored.project.startswith("/") else ""
     places = {project: ".", str(memory.home.user): "~"}
     content = _without_local_keys(head.note, decode(head.content).encode())
     content = _without_paths(decode(content), places).encode()
     content = _conforming(content, stored, tier)
-    title, file = read_note(content).title, head.file
-    if title != head.note.title and file.startswith(note_id(head.note.title, "")[:-SUFFIX]):
-        file = note_id(title, "")[:-SUFFIX] + stored.stem[-SUFFIX:] + ".md"  # it spelled a path
+    title = read_note(content, stored.stem).title
+    file = _file_name(stored, title)
     files = {f"documents/{file}": content}
     if head.sidecar and not sidecar_fault(head.sidecar):
         sidecar = _without_paths(decode(head.sidecar), places).encode()
@@ -73,18 +70,37 @@ def pack(memory: Memory, stored: StoredNote) -> Parcel:
     return Parcel(stored, tier, title, files)
 
 
+def _reason_to_keep(stored: StoredNote, content: bytes, now: datetime) -> str:
+    if stored.place == "team":
+        return "is the team's already"
+    if is_personal(content):
+        return "is marked `personal: true`, so it is never shared"
+    status = stored.status(now)
+    return "" if status == "live" else f"is {status}; only a live note can be shared"
+
+
+def _file_name(stored: StoredNote, title: str) -> str:
+    """A name that was made from a title with a path in it is made again."""
+    before, after = (note_id(text, "")[:-SUFFIX] for text in (stored.title, title))
+    if before == after or not stored.file.startswith(before):
+        return stored.file
+    return f"{after}{stored.stem[-SUFFIX:]}.md"
+
+
 def _without_local_keys(note: Note, content: bytes) -> bytes:
     if note.problem:
         content = frontmatter.compose(note.fields, note.body)
     changes: dict[str, Any] = {key: None for key in _LOCAL_KEYS if key in note.fields}
     if isinstance(origin := note.fields.get("provenance"), dict):
-        kept = {key: value for key, value in origin.items() if key not in _LOCAL_KEYS}
-        changes |= {"provenance": kept or None} if kept != origin else {}
+        kept = {key: value for key, value in origin.items() if key not in _LOCAL_PROVENANCE}
+        if kept != origin:
+            changes["provenance"] = kept or None
     for key in ("project", "project_id"):
         if (path := note.text(key).rstrip("/")).startswith(("/", "~/")):
             # Its folder's name is what teammates' checkouts have in common with this one.
             changes[key] = path.rpartition("/")[2]
-            changes |= {"scope": "project"} if note.only_in else {}
+            if note.only_in:
+                changes["scope"] = "project"
     return frontmatter.set_fields(content, changes) if changes else content
 
 

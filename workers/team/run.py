@@ -10,7 +10,8 @@ from reflect.secrets import mask
 from reflect.text import counted
 from reflect.workers.memory import Memory
 from reflect.workers.notes.embedding import embed_missing
-from reflect.workers.team.delivery import Delivery, deliver, unpushed, waiting_branches
+from reflect.workers.team.commits import waiting_branches
+from reflect.workers.team.delivery import Delivery, deliver, unpushed
 from reflect.workers.team.git import open_clone
 from reflect.workers.team.mirror import mirror
 

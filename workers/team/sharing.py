@@ -1,6 +1,7 @@
 """Sharing one note, by the route that its confidence decides."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal
 
 from reflect.errors import BadInput, Unavailable
 from reflect.files import locked, read_if_present
@@ -9,7 +10,7 @@ from reflect.notes.privacy import objection, suspected_secrets
 from reflect.projections.catalog import StoredNote
 from reflect.text import decode
 from reflect.workers.memory import Memory
-from reflect.workers.team import delivery, waiting
+from reflect.workers.team import commits, delivery, waiting
 from reflect.workers.team.delivery import Delivery
 from reflect.workers.team.git import Git, open_clone
 from reflect.workers.team.mirror import mirror
@@ -20,12 +21,13 @@ from reflect.workers.team.validation import faults
 Route = Literal["push", "pull_request", "review"]
 
 
-class Shared(NamedTuple):
+@dataclass(frozen=True)
+class Shared:
     route: Route
     changed: bool  # False if the team, or the queue, had it already
-    branch: str | None
-    is_pushed: bool
-    delivery: Delivery
+    branch: str | None = None
+    is_pushed: bool = False
+    delivery: Delivery = field(default_factory=Delivery)
 
 
 def prepare(memory: Memory, name: str) -> Parcel:
@@ -48,7 +50,7 @@ def route_of(home: Home, parcel: Parcel) -> Route:
 
 def share(memory: Memory, parcel: Parcel) -> Shared:
     if route_of(memory.home, parcel) == "review":
-        return Shared("review", waiting.add(memory, parcel), None, False, Delivery())
+        return Shared("review", changed=waiting.add(memory, parcel))
     return _send(memory, parcel)
 
 
@@ -67,16 +69,10 @@ def settle_share(memory: Memory, note: StoredNote, approve: bool) -> None:
 def _send(memory: Memory, parcel: Parcel) -> Shared:
     git = open_clone(memory.home)
     with locked(memory.home.lock("team")):
-        delivery.require_trunk(git)
-        if git.remote:  # offline, the delivery will say so
-            git.ask("fetch", "--prune", "origin")
-            git.ask("merge", "--ff-only", f"origin/{git.trunk}")
-        if parcel.tier == "high" and not _replaces_others_work(memory, git, parcel):
-            branch, changed = git.trunk, delivery.commit(git, parcel.files, parcel.subject)
-        else:
-            branch = _branch_for(git, parcel)
-            changed = delivery.commit_on_branch(git, branch, parcel.files, parcel.subject)
-        if changed:
+        delivery.catch_up(git)
+        is_direct = parcel.tier == "high" and not _replaces_others_work(memory, git, parcel)
+        branch = git.trunk if is_direct else _branch_for(git, parcel)
+        if changed := commits.add(git, branch, parcel.files, parcel.subject):
             git.run("config", _last_sent(parcel), git.run("rev-parse", f"{branch}:{parcel.path}"))
         delivered = delivery.deliver(git)
         if delivered.set_aside and branch == git.trunk:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from reflect import process
 from reflect.errors import BadInput, NotFound
@@ -17,6 +17,9 @@ from reflect.notes.checks import sidecar_fault
 from reflect.notes.note import read_note
 from reflect.notes.privacy import evident_secrets, is_personal, objection
 from reflect.text import decode, one_line
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
 
 DATA = Path(__file__).with_name("data")
 SCHEMA = "schema/frontmatter.schema.json"
@@ -64,7 +67,7 @@ def check_file(path: Path) -> list[str]:
         note = read_if_present(path.with_name(layout.note_beside(path.name))) or b""
     kinds = evident_secrets(f"{path.name}\n{decode(content)}", note)
     secrets = [objection(kinds)] if kinds else []
-    return secrets + faults(path.name, content, path.resolve().parents[:2][-1])
+    return secrets + faults(path.name, content, root=path.resolve().parent.parent)
 
 
 def faults(name: str, content: bytes, root: Path) -> list[str]:
@@ -91,9 +94,9 @@ def violations(fields: dict[str, Any], root: Path | None = None) -> list[tuple[s
     return [(str(error.path[0]) if error.path else "", _worded(error)) for error in errors]
 
 
-def _worded(error: Any) -> str:
+def _worded(error: "ValidationError") -> str:
     where = f"{error.json_path.removeprefix('$.')}: " if error.path else ""
-    wanted = error.schema.get("description") if error.path else None
+    wanted = error.path and isinstance(error.schema, dict) and error.schema.get("description")
     return where + one_line(error.message, 200) + (f"; write {wanted}" if wanted else "")
 
 

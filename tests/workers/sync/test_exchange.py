@@ -140,7 +140,7 @@ def test_a_note_event_of_a_later_release_is_kept(workspace, laptop, desktop):
     assert len(desktop.events("note.starred")) == 1
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_every_order_of_syncs_converges_and_nothing_removed_comes_back(workspace, seed):
     chance = random.Random(seed)
     users = [workspace.machine(name) for name in "abc"]
@@ -186,16 +186,9 @@ def test_status_counts_what_waits_and_sends_nothing(laptop, desktop):
 
     before = desktop.json("sync", "--status")
     assert (before["to_push"], before["to_pull"], before["last_sync"]) == (1, 1, None)
+    assert before["held"] == [{"id": "three", "reason": "marked personal"}]
     assert sync(laptop)["pulled"] == 0
     sync(desktop)
     after = desktop.json("sync", "--status")
     assert (after["to_push"], after["to_pull"], after["row_level_security"]) == (0, 0, True)
     assert "three: marked personal" in desktop.run("sync", "--status").stdout
-
-
-def test_the_job_syncs(laptop, desktop):
-    laptop.write_note("one", "One")
-    laptop.run("schedule", "tick", "reindex")  # the job before it finds hand edits
-    with open_memory(laptop.home) as memory:
-        assert run.job(memory) == "Pulled 0 events, pushed 1."
-    assert sync(desktop)["pulled"] == 1

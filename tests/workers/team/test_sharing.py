@@ -122,9 +122,10 @@ def test_local_paths_are_stripped(founder, remote):
     home = founder.folder
     body = (
         f"Edit /srv/code/shop/src/a.py and {home}/.npmrc, /Users/someone/x, C:\\Users\\someone\\y; "
-        "see https://example.com/home/page and /etc/hosts."
+        "file:///mnt/c/Users/someone/z; see https://example.com/home/page and /etc/hosts."
     )
     provenance = {"source_path": "/var/t.jsonl", "session_id": "s-1", "source_tool": "claude"}
+    provenance["sources"] = ["s-2", "/var/u.jsonl"]
     note(founder, body=body, project="/srv/code/shop", provenance=provenance, source_path="/var/t")
 
     planned = founder.json("share", "pnpm", "--dry-run")["files"]["documents/pnpm.md"]
@@ -133,7 +134,8 @@ def test_local_paths_are_stripped(founder, remote):
 
     _, header, text = git(remote, "show", "main:documents/pnpm.md").split("---\n")
     assert text.strip() == (
-        "Edit ./src/a.py and ~/.npmrc, ~/x, ~\\y; see https://example.com/home/page and /etc/hosts."
+        "Edit ./src/a.py and ~/.npmrc, ~/x, ~\\y; ~/z; "
+        "see https://example.com/home/page and /etc/hosts."
     )
     fields = yaml.safe_load(header)
     assert (fields["project"], fields["scope"]) == ("shop", "project")

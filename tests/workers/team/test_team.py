@@ -1,10 +1,12 @@
 """Starting and joining a team, and recalling from it."""
 
 import subprocess
+from pathlib import Path
 
 from reflect.workers.memory import open_memory
 from reflect.workers.sync.run import job
 from tests.support.machines import machine, notes_of
+from tests.support.traces import traces
 from tests.support.user import git
 
 VALID = "---\ntitle: {title}\ncreated: 2026-01-02\nconfidence: high\n---\n{title}\n"
@@ -149,10 +151,15 @@ def test_plain_git_carries_a_personal_knowledge_base(tmp_path, remote):
     assert git(desktop.home.kb, "status", "--porcelain") == ""
 
 
-def test_a_team_sync_does_not_bring_an_erased_text_back(founder, teammate):
-    shared(founder)
+def test_a_team_sync_does_not_bring_back_what_was_erased(founder, teammate):
+    secret = "Zq7-walrus_9x2Kp41vault"
+    id = founder.json("remember", f"Always rotate the keys of the staging {secret}")["id"]
+    founder.run("share", id)
     teammate.run("team", "sync")
-    teammate.run("erase", "--text", "idempotency", "--yes", code=1)  # the clone still has it
-    teammate.run("team", "sync")
-    assert teammate.search("webhook") == ["team:retry"]
-    assert "idempotency" not in str(teammate.events())
+
+    for user, arguments in ((teammate, ["--text", secret]), (founder, [id])):
+        assert "change it there" in user.run("erase", *arguments, "--yes", code=1).stdout
+        user.run("team", "sync")
+        assert {Path(file).parts[1] for file in traces(user.folder, "walrus")} == {"team"}
+
+    assert (len(teammate.search("rotate")), len(founder.search("rotate"))) == (1, 0)
