@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from reflect.files import read_if_present
 from reflect.settings.lookup import read_toml
 
 
@@ -85,4 +84,8 @@ def _named(project: Project) -> Project:
 
 
 def _text(path: Path) -> str:
-    return (read_if_present(path) or b"").decode(errors="replace").strip()
+    """One of git's files. If it is unreadable, or a crash left zeros in it, it says nothing."""
+    try:
+        return path.read_text("utf-8", "replace").replace("\0", "").strip()
+    except OSError:
+        return ""

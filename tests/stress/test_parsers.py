@@ -3,6 +3,8 @@
 import json
 from contextlib import suppress
 from datetime import date
+from io import BytesIO
+from pathlib import Path
 
 import pytest
 import yaml
@@ -11,22 +13,31 @@ from hypothesis import strategies as st
 
 from reflect import clock, process, project, secrets, text
 from reflect.errors import ReflectError
-from reflect.harnesses import NAMES, harness
+from reflect.harnesses import NAMES, harness, long_lines, transcripts
 from reflect.harnesses.neutral import Reply
+from reflect.hooks.shell_reads import files_read
 from reflect.notes import checks, comparison, frontmatter, globs, passages, sidecar, terms
 from reflect.notes.note import read_note
 from reflect.projections.compress_queue import parse_queue
+from reflect.recall import failures
 from reflect.recall.periods import period_in
 from reflect.settings.lookup import read_toml
 from reflect.signals.cues import find_teachings
 from reflect.signals.permissions import find_decision
 from reflect.signals.runners import find_outcome
+from reflect.web.markup import to_html
 from reflect.workers.adapters import yaml_edit
+from reflect.workers.adapters.settings_file import SettingsFile, lenient_json
+from reflect.workers.erasure.spelling import Phrases
 from reflect.workers.fleet.entries import read_entries
 from reflect.workers.history import archives
+from reflect.workers.ingest import consolidation
 from reflect.workers.ingest.markdown import sections
 from reflect.workers.issues.privacy import audit, sanitise
 from reflect.workers.model import claude, codex, copilot
+from reflect.workers.team import validation
+from reflect.workers.upgrade import state_files
+from reflect.workers.upgrade.readers import READERS
 from tests.support.forked import FULL_SIZE
 from tests.support.places import FIXTURES
 
@@ -83,6 +94,10 @@ TEXT_PARSERS = {
     "sections": sections,
     "sanitiser": lambda given: list(audit(sanitise(given, {}))),
     "yaml edit": edit_yaml,
+    "shell line": lambda given: list(files_read(f"cat {given}", Path.cwd(), frozenset({"cat"}))),
+    "failure": lambda given: failures.codes(failures.error_in(given)),
+    "markdown": lambda given: to_html(given, lambda _: None),
+    "erased text": lambda given: Phrases({f"{given[:9]}key": "x"}).redact(f"{given}key"),
 }
 BYTE_PARSERS = {
     "decode": text.decode,
@@ -90,11 +105,17 @@ BYTE_PARSERS = {
     "set fields": lambda data: frontmatter.set_fields(data, {"title": "索引", "tags": None}),
     "sidecar": sidecar.read_sidecar,
     "compress queue": parse_queue,
+    "shared note": lambda data: validation.faults("note.md", data, Path.cwd()),
 }
 FILE_PARSERS = {
     "reflect.toml": read_toml,
     "corrections.md": lambda path: list(read_entries(path.parent, ["corrections"])),
     "patterns.jsonl": lambda path: list(read_entries(path.parent, ["patterns"])),
+    "MEMORY.md": lambda path: consolidation.merge(Path.cwd(), [path.parent]),
+    "transcript.jsonl": lambda path: list(transcripts.read_turns(path)),
+    ".git": lambda path: project.find_project(path.parent),
+    "config.json": lenient_json,
+    **dict.fromkeys(("settings.json", "config.toml", "config.yaml"), SettingsFile),
 }
 
 
@@ -129,6 +150,35 @@ def test_an_archive(memory, tmp_path, data):
     (tmp_path / "archive").write_bytes(data)
     with pytest.raises(ReflectError):
         archives.import_archive(memory, tmp_path / "archive")
+
+
+@pytest.mark.parametrize("name", READERS)
+@settings(max_examples=300 if FULL_SIZE else 20)
+@given(data=st.data())
+def test_a_state_file_of_the_old_release(memory, tmp_path, name, data):
+    """It is imported or set aside, and no projection is left with an event that it cannot use."""
+    real = sorted((FIXTURES / "legacy-home").rglob(name))
+    if real and name.endswith((".json", ".jsonl")) and data.draw(st.booleans()):
+        whole = real[0].read_text()
+        first = json.loads(whole if name.endswith(".json") else whole.partition("\n")[0])
+        content = f"{json.dumps(mutated(first, data))}\n".encode()
+    else:
+        content = data.draw(saved)
+    (tmp_path / name).write_bytes(content)
+    state_files.take_in(memory, [tmp_path / name])
+    memory.publish()
+    assert memory.state_views.parked() == memory.kb_views.parked() == []
+
+
+@fuzzing
+@given(pieces=st.lists(st.sampled_from(['"', "\\", "é", "\n", "a" * 5]), max_size=40))
+def test_a_line_too_long_to_hold_is_still_json(monkeypatch, pieces):
+    monkeypatch.setattr(long_lines, "_PIECE", 32)
+    monkeypatch.setattr(long_lines, "MOST_BYTES", 400)
+    line = json.dumps({"first": 1, "text": "".join(pieces) * 20, "last": 2})
+    file = BytesIO(f"{line}\nnext".encode())
+    record = json.loads(long_lines.next_line(file))
+    assert (record["first"], record["last"], file.read()) == (1, 2, b"next")
 
 
 def records_in(*globs):

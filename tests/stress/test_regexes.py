@@ -4,12 +4,29 @@ import ast
 import pkgutil
 import re
 import signal
+import sys
+from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 from re import _parser
+from uuid import uuid4
+
+import pytest
 
 import reflect
-from reflect import secrets
+from reflect import secrets, text
+from reflect.errors import Unavailable
+from reflect.harnesses import codex, neutral
+from reflect.home import Home
+from reflect.notes import stance
+from reflect.workers.adapters.clients import ADAPTERS
+from reflect.workers.adapters.settings_file import lenient_json
+from reflect.workers.erasure import spelling
+from reflect.workers.issues import duplicates, privacy
+from reflect.workers.model import printed
+from reflect.workers.sync import server
+from reflect.workers.sync.target import Target
+from reflect.workers.team import parcel
 from tests.support.forked import FULL_SIZE
 
 LENGTH = 2**20 if FULL_SIZE else 2**17
@@ -27,8 +44,8 @@ def modules():
                 yield import_module(found.name)
 
 
-def patterns():
-    """Each pattern and whether it is tried only at the start, by where it is."""
+def patterns(built):
+    """Each pattern, whether it is tried only at the start, and where it is."""
     for module in modules():
         tree = ast.parse(Path(module.__file__).read_text())
         calls = [n for n in ast.walk(tree) if isinstance(n, ast.Call) and hasattr(n.func, "attr")]
@@ -37,15 +54,52 @@ def patterns():
             anchored = {method in ANCHORED for owner, method, _ in uses if owner == name} == {True}
             for pattern in compiled_in(value):
                 yield pattern, anchored, f"{module.__name__}.{name}"
+        at_import = [pattern.pattern for pattern in compiled_in(vars(module))]
         for owner, method, call in uses:
-            if owner == "re" and method not in ("escape", "compile"):
+            if owner == "re" and method != "escape":
+                where = f"{module.__name__}:{call.lineno}"
                 try:
                     source = eval(ast.unparse(call.args[0]), vars(module))
+                    found = [] if source in at_import else [re.compile(source)]
                 except NameError:
-                    continue  # built from arguments; the parsers' own tests reach it
-                yield re.compile(source), method in ANCHORED, f"{module.__name__}:{call.lineno}"
-    for pattern in (*secrets.SPANS, *secrets.TOKENS):
-        yield re.compile(pattern.regex), False, f"secrets.{pattern.kind}"
+                    found = built[where]
+                    assert found, f"build_patterns must reach {where}"
+                yield from ((pattern, method in ANCHORED, where) for pattern in found)
+
+
+def build_patterns(folder):
+    """Run the code that makes a pattern from its arguments or from a table."""
+    examples = "\n".join(pattern.example for pattern in (*secrets.SPANS, *secrets.TOKENS))
+    secrets.evident_kinds_in(examples)
+    text.printable("\0")
+    stance.stance_of.__wrapped__("Use tabs")
+    neutral.without_wrappers("<")
+    codex.read_payload("PreToolUse", {"tool_name": "apply_patch"})
+    ADAPTERS["claude"](Home())
+    lenient_json(folder / "absent.json")
+    printed.kind_of("")
+    list(privacy.audit(privacy.sanitise("", {"aa a": "b"})))
+    duplicates.unprefixed("", "aa a")
+    parcel._without_paths("", {"/a/a": "~"})
+    spelling.Phrase("aa a'\\é", "").is_in("")
+    with pytest.raises(Unavailable), server.connect(Target(f"host={folder} password=aaa", uuid4())):
+        pass
+
+
+@pytest.fixture
+def built(tmp_path, monkeypatch):
+    """The patterns that `build_patterns` makes, by where they are used."""
+    found, compile = defaultdict(set), re._compile
+
+    def spy(source, flags):
+        caller = sys._getframe(2)
+        found[f"{caller.f_globals['__name__']}:{caller.f_lineno}"].add(compile(source, flags))
+        return compile(source, flags)
+
+    with monkeypatch.context() as spying:
+        spying.setattr(re, "_compile", spy)
+        build_patterns(tmp_path)
+    return found
 
 
 def compiled_in(value):
@@ -56,16 +110,16 @@ def compiled_in(value):
             yield from compiled_in(item)
 
 
-def prefixes(parsed, text=""):
+def prefixes(parsed, start=""):
     """The beginnings of one text that the pattern would match, a piece longer each time."""
     for operation, argument in parsed:
         name = str(operation)
         if name in ("SUBPATTERN", "ATOMIC_GROUP", "BRANCH") or name.endswith("REPEAT"):
             inner = argument if name == "ATOMIC_GROUP" else argument[-1]
-            for text in prefixes(inner[0] if name == "BRANCH" else inner, text):  # noqa: B020
-                yield text
+            for start in prefixes(inner[0] if name == "BRANCH" else inner, start):  # noqa: B020
+                yield start
         elif piece := sample(name, argument):
-            yield (text := text + piece)
+            yield (start := start + piece)
 
 
 def sample(name, argument):
@@ -112,8 +166,8 @@ def test_the_check_catches_a_quadratic_pattern():
     assert worst_line(re.compile(r"key\s*\s*=")) is not None
 
 
-def test_every_pattern_is_linear():
-    found = {(pattern, anchored): where for pattern, anchored, where in patterns()}
+def test_every_pattern_is_linear(built):
+    found = {(pattern, anchored): where for pattern, anchored, where in patterns(built)}
     print(f"\n{len(found)} patterns in reflect {reflect.__version__}")
     assert len(found) > 50
     slow = {where: line for case, where in found.items() if (line := worst_line(*case))}
