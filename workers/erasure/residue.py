@@ -13,11 +13,9 @@ from reflect.home import Home
 from reflect.notes.layout import FOLDERS
 from reflect.redaction import redact_bytes
 from reflect.text import decode
-from reflect.workers.erasure import tables
+from reflect.workers.erasure import raw, tables
 from reflect.workers.erasure.spelling import Phrases
 from reflect.workers.team.places import review_queue, team_folder
-
-JOURNAL = "erasing.json"
 
 _CHUNK = 2**20
 _OVERLAP = 2**16  # more than the longest text takes, however it is spelled
@@ -40,24 +38,22 @@ def prove(home: Home, kbs: Collection[Path], words: Phrases) -> Proof:
     return Proof(len(files), [path for path in files if _holds(path, words)])
 
 
-def loose_files(home: Home, kbs: Collection[Path], words: Phrases) -> list[Path]:
-    """The files that hold a phrase, but for live databases and the team's clone."""
-    live = {f"{db}{side}" for db in (home.log, home.vectors) for side in ("", *_SIDE_FILES)}
-    live.add(str(home.state / JOURNAL))
+def loose_files(home: Home, kbs: Collection[Path], words: Phrases, *, but: set[Path]) -> list[Path]:
+    """The files that hold a phrase, but for live databases, the team's clone and those named."""
+    live = {Path(f"{db}{side}") for db in (home.log, home.vectors) for side in ("", *_SIDE_FILES)}
     clone = team_folder(home).resolve()
     return [
         path
-        for path in sorted(_kept_files(home, kbs))
-        if str(path) not in live
-        and path.parent != home.kb_views.parent
+        for path in sorted(_kept_files(home, kbs) - live - but)
+        if path.parent != home.kb_views.parent
         and not path.is_relative_to(clone)
         and _holds(path, words)
     ]
 
 
-def sweep(home: Home, kbs: Collection[Path], words: Phrases) -> None:
+def sweep(paths: Iterable[Path], words: Phrases) -> None:
     """Scrub the spool, session scratch, logs, copies and old databases."""
-    for path in loose_files(home, kbs, words):
+    for path in paths:
         with suppress(FileNotFoundError):  # spooled and temporary files come and go
             _scrub(path, words)
             _rename(path, words)
@@ -81,7 +77,7 @@ def _holds(path: Path, words: Phrases) -> bool:
     window = b""
     with suppress(FileNotFoundError), path.open("rb") as file:
         while chunk := file.read(_CHUNK):
-            if words.are_in(window := window[-_OVERLAP:] + chunk):
+            if raw.holds(window := window[-_OVERLAP:] + chunk, words):
                 return True
     return words.redact(path.name) != path.name
 
@@ -93,7 +89,7 @@ def _scrub(path: Path, words: Phrases) -> None:
     data = path.read_bytes()
     if not is_set_aside and "\0" not in decode(data):
         data = redact_bytes(data, words.redact)
-    write_atomic(path, words.blank(data))
+    write_atomic(path, raw.blanked(data, words))
 
 
 def _scrub_database(path: Path, words: Phrases) -> bool:

@@ -32,18 +32,16 @@ class Reach(NamedTuple):
 def reach(memory: Memory, plan: Plan) -> Reach:
     """Its names are redacted too, as it is printed."""
     replacements = plan.replacements(memory.log)
-    deleted, edited, notes = [], [], set()
+    deleted, edited = [], []
     with _every_memory(memory) as memories:
+        files = [plan.words.redact(str(path)) for path in _loose_files(memories, plan)]
         for one in memories:
-            notes |= {(one.home.kb / path).resolve() for path in one.notes.wanted_files()}
             for note in one.notes.where("place NOT IN ('removed', 'team') ORDER BY file"):
                 file = note.file if one is memory else str(one.home.documents / note.file)
                 if note.key in plan.keys:
                     deleted.append(file)
                 elif note.head in replacements:
                     edited.append(plan.words.redact(file))
-    loose = residue.loose_files(memory.home, knowledge_bases(memory), plan.words)
-    files = [plan.words.redact(str(path)) for path in loose if path not in notes]
     theirs = tables.holding(memory.log.db, plan.words, but=tables.OURS)
     return Reach(len(replacements), deleted, edited, theirs, files)
 
@@ -84,7 +82,7 @@ def finish(memory: Memory) -> None:
 
 def _journal(home: Home) -> Path:
     """Holds the plan meanwhile: once the log is rewritten, nothing else tells what to look for."""
-    return home.state / residue.JOURNAL
+    return home.state / "erasing.json"
 
 
 def _carry_out(memory: Memory, plan: Plan) -> None:
@@ -99,9 +97,9 @@ def _carry_out(memory: Memory, plan: Plan) -> None:
             replay.replay(one)
         locks.close()  # which writes the notes
         _drop_what_is_unused(memories)
-    for pointer in plan.pointers:
-        pointer.unlink(missing_ok=True)
-    residue.sweep(home, knowledge_bases(memory), plan.words)
+        for pointer in plan.pointers:
+            pointer.unlink(missing_ok=True)
+        residue.sweep(_loose_files(memories, plan), plan.words)
     if home.backups.is_dir():
         backup.job(memory)
     _journal(home).unlink()
@@ -123,6 +121,20 @@ def _rewrite_log(memory: Memory, plan: Plan) -> None:
         # Before the commit, so that no crash leaves a backup from which the text could return.
         for stale in backups(memory.home):
             delete_database(stale)
+
+
+def _loose_files(memories: list[Memory], plan: Plan) -> list[Path]:
+    """Those that hold the text and, unlike notes and ledgers, are not written from the log."""
+    home = memories[0].home
+    projected = [path for one in memories for path in _projected_files(one)]
+    spared = {path.parent.resolve() / path.name for path in (*projected, _journal(home))}
+    return residue.loose_files(home, [one.home.kb for one in memories], plan.words, but=spared)
+
+
+def _projected_files(memory: Memory) -> Iterator[Path]:
+    yield from (memory.home.kb / path for path in memory.notes.wanted_files())
+    for projection in (*memory.kb_views.projections, *memory.state_views.projections):
+        yield from projection.files(memory.home)
 
 
 def _drop_what_is_unused(memories: list[Memory]) -> None:

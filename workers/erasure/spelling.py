@@ -5,10 +5,11 @@ import json
 import re
 import string
 import unicodedata
-from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from urllib.parse import quote
 
+from reflect.redaction import Redact
 from reflect.text import one_line
 
 _ESCAPE = r"\\{1,8}"  # each layer of JSON doubles the backslashes
@@ -19,13 +20,6 @@ _PUNCTUATION = (string.punctuation + string.whitespace).encode()
 # What `one_line` and `head_and_tail` leave where they cut.
 _CUT = re.compile(r"( \[…\] |…)")
 _LEAST_CUT = 8  # a shorter piece beside a cut may be anybody's
-# Each reads any bytes, and writes them back as they were.
-_RAW_CODECS = {
-    "utf-8": "surrogateescape",
-    "cp1252": "surrogateescape",
-    "utf-16-le": "surrogatepass",
-    "utf-16-be": "surrogatepass",
-}
 
 
 class Phrase:
@@ -37,14 +31,14 @@ class Phrase:
         self._pieces = {lowered[at : at + _LEAST_CUT] for at in range(len(lowered))}
 
     def may_be_in(self, skeleton: bytes, beside_cuts: set[str]) -> bool:
-        """Far quicker than looking, and never wrongly false."""
+        """Far quicker than looking, and rules out nearly every text."""
         is_whole = any(map(skeleton.__contains__, self._clues))
         return is_whole or not self._pieces.isdisjoint(beside_cuts)
 
     def is_in(self, text: str) -> bool:
         return bool(self._pattern.search(text)) or self.replace(text, lambda _: "") != text
 
-    def replace(self, text: str, new: Callable[[str], str] | None = None) -> str:
+    def replace(self, text: str, new: Redact | None = None) -> str:
         """Put the replacement, or `new(piece)`, for every piece of `text` that spells it."""
         new = new or (lambda _: self.replacement)
         pieces = _CUT.split(self._pattern.sub(lambda found: new(found[0]), text))
@@ -58,7 +52,8 @@ class Phrase:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        return re.compile(_FOLD.join(map(_ways_to_write, self._text)), re.IGNORECASE)
+        characters = re.findall(r"\\+|.", self._text)  # backslashes together, or it would backtrack
+        return re.compile(_FOLD.join(map(_ways_to_write, characters)), re.IGNORECASE)
 
 
 class Phrases:
@@ -67,39 +62,19 @@ class Phrases:
     def __init__(self, replacements: Mapping[str, str]) -> None:
         longest_first = sorted(replacements, key=len, reverse=True)
         self._phrases = [Phrase(text, replacements[text]) for text in longest_first]
+        self.are_ascii = all(map(str.isascii, replacements))
 
-    def found_in(self, text: str) -> set[str]:
-        return {phrase.given for phrase in self._suspects(text) if phrase.is_in(text)}
+    def found_in(self, text: str) -> Iterator[str]:
+        return (phrase.given for phrase in self._suspects(text) if phrase.is_in(text))
 
-    def redact(self, text: str) -> str:
+    def redact(self, text: str, new: Redact | None = None) -> str:
         for phrase in self._suspects(text):
-            text = phrase.replace(text)
+            text = phrase.replace(text, new)
         return text
 
     def redact_cut(self, text: str) -> str:
         """For a text that was cut to length without a mark."""
         return self.redact(f"{text}…")[:-1]
-
-    def are_in(self, data: bytes) -> bool:
-        """Whether raw bytes spell a phrase, in any of the usual encodings."""
-        texts = (_read(data, codec) for codec in self._codecs(data))
-        return any(phrase.is_in(text) for text in texts for phrase in self._suspects(text))
-
-    def blank(self, data: bytes) -> bytes:
-        """Overwrite in place, so that offsets in a file that we cannot parse stay as they are."""
-        for codec in self._codecs(data):
-            text = _read(data, codec)
-            for phrase in self._suspects(text):
-                text = phrase.replace(text, partial(_blanks, codec))
-            blanked = text.encode(codec, _RAW_CODECS[codec])
-            data = blanked + data[len(blanked) :]
-        return data
-
-    def _codecs(self, data: bytes) -> list[str]:
-        """Those in which these bytes could spell a phrase differently."""
-        has_accents = not all(phrase.given.isascii() for phrase in self._phrases)
-        wide = ["utf-16-le", "utf-16-be"] if b"\0" in data else []
-        return ["utf-8", *(["cp1252"] if has_accents else []), *wide]
 
     def _suspects(self, text: str) -> list[Phrase]:
         skeleton, beside_cuts = _skeleton(text), _beside_cuts(text)
@@ -121,8 +96,8 @@ def _ways_to_write(character: str) -> str:
         return character
     if character == " ":
         return _SPACE
-    if character == "\\":
-        return f"(?:{_ESCAPE}|%5C)"
+    if run := character.count("\\"):
+        return rf"(?:\\{{{run},{8 * run}}}|{'%5C' * run})"
     plain = {"''", r"'\''", "'\"'\"'"} if character == "'" else set()
     escaped = {character}
     for one in {character, character.lower()[0]}:
@@ -179,13 +154,3 @@ def _beside_cuts(text: str) -> set[str]:
     ends = [piece[-_LEAST_CUT:] for piece in pieces[:-1]]
     starts = [piece[:_LEAST_CUT] for piece in pieces[1:]]
     return {piece.lower() for piece in ends + starts}
-
-
-def _read(data: bytes, codec: str) -> str:
-    whole = len(data) - len(data) % len("#".encode(codec))
-    return data[:whole].decode(codec, _RAW_CODECS[codec])
-
-
-def _blanks(codec: str, piece: str) -> str:
-    """As many bytes as the piece took."""
-    return "#" * (len(piece.encode(codec, _RAW_CODECS[codec])) // len("#".encode(codec)))

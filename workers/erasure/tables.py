@@ -8,6 +8,7 @@ from typing import Any
 
 from reflect.events.database import transaction
 from reflect.redaction import redact_value
+from reflect.workers.erasure import raw
 from reflect.workers.erasure.spelling import Phrases
 
 OURS = "reflect_*"
@@ -58,7 +59,7 @@ def _columns_holding(db: sqlite3.Connection, words: Phrases, but: str) -> Iterat
 
 
 def _redacted(words: Phrases, cell: Any) -> Any:
-    return words.blank(cell) if isinstance(cell, bytes) else redact_value(cell, words.redact)
+    return raw.blanked(cell, words) if isinstance(cell, bytes) else redact_value(cell, words.redact)
 
 
 def _differs(column: str) -> str:

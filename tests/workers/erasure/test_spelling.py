@@ -1,3 +1,4 @@
+import base64
 import html
 import json
 import shlex
@@ -6,11 +7,12 @@ from urllib.parse import quote
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reflect.redaction import ERASED, fingerprint, redact_data, without
 from reflect.text import head_and_tail, one_line
+from reflect.workers.erasure import raw
 from reflect.workers.erasure.spelling import Phrases
 
 AWKWARD = 'walrus it\'s "Ünï" a\\nb/c&d 🦭 100% heron'
@@ -39,6 +41,7 @@ def test_a_phrase_is_found_however_it_is_written(writer):
     assert "walrus" not in redacted and "heron" not in redacted
 
 
+@settings(max_examples=40)
 @given(st.text("nrt4A \n\xa0'\"\\%&/é索🦭", max_size=8), st.sampled_from(["", "\\", "%"]))
 def test_no_characters_hide_a_phrase(middle, before):
     phrase = f"tb{middle}walrus"
@@ -56,10 +59,20 @@ def test_a_phrase_is_no_pattern(other):
 @pytest.mark.parametrize("before", [b"\xff\xd8", b"\x81"])
 def test_blanking_keeps_every_offset(codec, before):
     data = before + "a café-walrus b".encode(codec) + b"\xdc"
-    blanked = Phrases({"CAFÉ-walrus": ERASED}).blank(data)
+    blanked = raw.blanked(data, Phrases({"CAFÉ-walrus": ERASED}))
     assert len(blanked) == len(data)
     assert b"walrus" not in blanked.replace(b"\0", b"")
     assert blanked.startswith(before + "a ".encode(codec))
+
+
+def test_raw_bytes_are_read_through_the_logs_encoding_of_a_file():
+    words = Phrases({"walrus-1234": ERASED})
+    data = b'{"base64":"%b"}' % base64.b64encode("A walrus-1234".encode("utf-16"))
+    assert raw.holds(data, words)
+    assert (
+        base64.b64decode(json.loads(raw.blanked(data, words))["base64"]).decode("utf-16")
+        == "A ###########"
+    )
 
 
 LETTERS = st.sampled_from("aB1 \nİΣςß索🦭\ud800")

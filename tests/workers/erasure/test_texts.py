@@ -169,6 +169,13 @@ def test_the_scan_tells_the_truth_about_what_it_could_not_reach(user):
     assert [Path(path).name for path in report["remaining"]] == ["theirs.md"]
 
 
+def test_a_word_of_reflects_own_formats_is_reported_and_breaks_nothing(user):
+    user.write_note("a", "Watch latency_ms.")
+    user.search("watch")
+    assert user.json("erase", "--text", "latency_ms", "--yes", code=1)["edited"] == ["a.md"]
+    user.run("verify")
+
+
 def test_a_lost_log_comes_back_without_the_text_and_still_knows_it(user, leaked):
     user.run("erase", "--text", SECRET, "--yes")
     delete_database(user.home.log)
