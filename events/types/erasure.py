@@ -16,4 +16,5 @@ class TextErased(Payload):
     TYPE = TOMBSTONE
 
     replacements: dict[str, dict[str, Any]] = {}  # redacted data, by event id
+    keys: list[str] = []  # of the notes that went altogether; none if it was a text
     fingerprints: list[Fingerprint] = []  # by which the text is known if it turns up again

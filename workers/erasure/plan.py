@@ -6,7 +6,6 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from reflect.errors import BadInput
 from reflect.events.envelope import Event
 from reflect.events.log import TOMBSTONE, Log
 from reflect.events.payload import payload_of
@@ -34,11 +33,12 @@ class Plan(BaseModel):
         return Phrases(self.phrases)
 
     def replacements(self, log: Log) -> Replacements:
-        """The new data of every event that changes. Raises `BadInput` if one would break."""
+        """The new data of every event that changes. One that it would break is left whole."""
         changed: Replacements = {}
         for event in log.read():
-            if event.type != TOMBSTONE and (data := self.applied_to(event)) != event.data:
-                _refuse_to_break(event, data)
+            if event.type == TOMBSTONE or (data := self.applied_to(event)) == event.data:
+                continue
+            if _is_valid(event._replace(data=data)) or not _is_valid(event):
                 changed[event.id] = data
         return changed
 
@@ -98,24 +98,12 @@ def emptied(data: Data) -> Data:
     return kept | {"file": "erased.md", "content": "", "erased": True}
 
 
-def erased_keys(replacements: Replacements) -> set[str]:
-    """The notes that go altogether. If there are none, it was a text that was erased."""
-    return {str(data.get("key")) for data in replacements.values() if data.get("erased")}
-
-
 def _first_note(data: Data) -> str:
     """The key of what a search found first, or of what a review is about."""
     match data.get("notes"):
         case [{"key": str(key)}, *_] | [str(key), *_]:
             return key
     return ""
-
-
-def _refuse_to_break(event: Event, data: Data) -> None:
-    if _is_valid(event) and not _is_valid(event._replace(data=data)):
-        raise BadInput(
-            f"that text is part of the structure of {event.type} events; give a longer one"
-        )
 
 
 def _is_valid(event: Event) -> bool:

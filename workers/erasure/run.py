@@ -68,7 +68,7 @@ def erase(memory: Memory, plan: Plan) -> None:
     """Rewrite the log and all that follows from it. Call it outside `editing`."""
     home = memory.home
     with locked(home.lock("erase")):
-        if (earlier := unfinished(home)) and earlier.phrases != plan.phrases:
+        if (earlier := unfinished(home)) and earlier.model_dump() != plan.model_dump():
             _carry_out(memory, earlier)
         _carry_out(memory, plan)
     qmd.refresh_later(home)
@@ -112,9 +112,10 @@ def _rewrite_log(memory: Memory, plan: Plan) -> None:
         log.rewrite(replacements | plan.tombstones(log, replacements))
         news = {id: data for id, data in replacements.items() if data != plan.dictated.get(id)}
         known = log.fingerprints()
-        marks = [fingerprint(text) for text in plan.remembered if text not in matches(known, text)]
-        if news or marks:
-            log.append([memory.draft(TextErased(replacements=news, fingerprints=marks))])
+        if news or any(text not in matches(known, text) for text in plan.remembered):
+            marks = list(map(fingerprint, plan.remembered))
+            tombstone = TextErased(replacements=news, keys=sorted(plan.keys), fingerprints=marks)
+            log.append([memory.draft(tombstone)])
         tables.scrub(log.db, plan.words, but=tables.OURS)
         for column in ("project", "session"):
             tables.scrub_column(log.db, plan.words, "reflect_log", column)

@@ -59,7 +59,11 @@ def _columns_holding(db: sqlite3.Connection, words: Phrases, but: str) -> Iterat
 
 
 def _redacted(words: Phrases, cell: Any) -> Any:
-    return raw.blanked(cell, words) if isinstance(cell, bytes) else redact_value(cell, words.redact)
+    if isinstance(cell, bytes):
+        return raw.blanked(cell, words)
+    if isinstance(cell, str):  # in a copy of our log, it may hold an encoded file
+        return raw.blanked(words.redact(cell).encode(), words).decode()
+    return redact_value(cell, words.redact)
 
 
 def _differs(column: str) -> str:

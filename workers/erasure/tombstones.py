@@ -13,7 +13,7 @@ from reflect.redaction import matches, redact_data, without
 from reflect.workers.erasure import run
 from reflect.workers.erasure.of_note import plan_for_keys
 from reflect.workers.erasure.of_text import phrases_for
-from reflect.workers.erasure.plan import Data, Plan, Replacements, emptied, erased_keys
+from reflect.workers.erasure.plan import Data, Plan, Replacements, emptied
 from reflect.workers.memory import Memory
 from reflect.workers.notes.lineage import event_with, key_of
 
@@ -22,7 +22,7 @@ Revision = TypeVar("Revision", bound=NoteRevision)
 
 class Erasure(NamedTuple):
     at: str
-    keys: set[str]  # of the notes that went altogether; none if it was a text
+    keys: list[str]
     fingerprints: list[str]
 
 
@@ -40,8 +40,7 @@ class Tombstones:
         erased = TextErased.model_validate(tombstone.data)
         self._replacements |= erased.replacements
         self._fingerprints += erased.fingerprints
-        keys = erased_keys(erased.replacements)
-        self._erasures.append(Erasure(tombstone.at, keys, erased.fingerprints))
+        self._erasures.append(Erasure(tombstone.at, erased.keys, erased.fingerprints))
 
     def applied_to(self, event: Event) -> Event:
         """An arriving event as it may be stored."""
@@ -72,15 +71,13 @@ class Tombstones:
         parents = event.data.get("parents")
         if isinstance(parents, list) and any(self._is_emptied(str(id)) for id in parents):
             return emptied(event.data)
-        later = [erasure for erasure in self._erasures if erasure.at >= event.at]
-        key = key_of(event).removeprefix(TEAM)
-        of_note = [
-            mark for erasure in later if key in erasure.keys for mark in erasure.fingerprints
-        ]
-        of_texts = [mark for erasure in later if not erasure.keys for mark in erasure.fingerprints]
-        return (
-            emptied(event.data) if _texts_in([event], of_note) else without_texts(event, of_texts)
-        )
+        key, of_texts = key_of(event).removeprefix(TEAM), []
+        for erasure in (erasure for erasure in self._erasures if erasure.at >= event.at):
+            if not erasure.keys:
+                of_texts += erasure.fingerprints
+            elif key in erasure.keys and _texts_in([event], erasure.fingerprints):
+                return emptied(event.data)
+        return without_texts(event, of_texts)
 
     def _cleaned_tombstone(self, tombstone: Event) -> Data:
         """Its copies of events may hold what was erased here since, or meanwhile."""
@@ -120,7 +117,7 @@ def _plan_for(memory: Memory, tombstone: Event) -> Plan | None:
     erased = TextErased.model_validate(Tombstones(log).applied_to(tombstone).data)
     named = filter(None, (event_with(log, id) for id in erased.replacements))
     dictated = {e.id: new for e in named if (new := erased.replacements[e.id]) != e.data}
-    if keys := erased_keys(erased.replacements):
+    if keys := set(erased.keys):
         until = stored.position if (stored := event_with(log, tombstone.id)) else log.head()
         versions = (event for event in log.read("note.*", until=until) if key_of(event) in keys)
         if not (dictated or _texts_in(versions, erased.fingerprints)):

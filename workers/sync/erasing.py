@@ -10,7 +10,7 @@ from reflect.events.envelope import Event
 from reflect.events.log import Log
 from reflect.events.types.erasure import TextErased
 from reflect.redaction import Redact, redact_data
-from reflect.workers.erasure.plan import Replacements, emptied, erased_keys
+from reflect.workers.erasure.plan import Replacements, emptied
 from reflect.workers.erasure.tombstones import without_texts
 from reflect.workers.notes.lineage import event_with, key_of
 from reflect.workers.sync.border import TRAVELS, refusal
@@ -27,8 +27,8 @@ def send_tombstone(shared: SharedLog, log: Log, tombstone: Event) -> bool:
             return False
         theirs = erased.replacements.keys() - shared.lacking(erased.replacements)
         named = {id: erased.replacements[id] for id in theirs}
-        keys = erased_keys(named)
-        if erased_keys(erased.replacements) and not keys:
+        keys = [key for key in erased.keys if any(d.get("key") == key for d in named.values())]
+        if erased.keys and not keys:
             return False  # a note that never left this machine
         if not (named or erased.fingerprints):
             return False  # it only followed another's erasure, through events that stay here
@@ -42,7 +42,7 @@ def send_tombstone(shared: SharedLog, log: Log, tombstone: Event) -> bool:
         # A withdrawn note has no data left on the server, yet other machines still hold it.
         withdrawn = {id: data for id, data in named.items() if data.get("erased")}
         listed: Replacements = withdrawn | {id: {} for id in changes}
-        data = {"replacements": listed, "fingerprints": erased.fingerprints}
+        data = {"replacements": listed, "keys": keys, "fingerprints": erased.fingerprints}
         shared.record(tombstone._replace(data=data))
     return True
 
@@ -64,7 +64,8 @@ def still_holding(shared: SharedLog, redact: Redact) -> int:
 def _as_they_may_leave(shared: SharedLog, log: Log, named: Replacements) -> Replacements:
     """Without what the border took out, or what another machine has erased meanwhile."""
     unheard = (e for e in shared.tombstones() if not (refusal(e) or event_with(log, e.id)))
-    marks = [mark for tombstone in unheard for mark in tombstone.data.get("fingerprints", [])]
+    erasures = (TextErased.model_validate(tombstone.data) for tombstone in unheard)
+    marks = [mark for erased in erasures if not erased.keys for mark in erased.fingerprints]
     return {
         event.id: without_texts(event._replace(data=named[event.id]), marks)
         | {"parents": event.data.get("parents", []), "reason": ""}

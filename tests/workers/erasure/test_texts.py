@@ -91,7 +91,7 @@ def test_a_persons_notes_keep_everything_else(user, leaked):
 
 def test_it_is_not_captured_again(user, leaked, fake_model):
     user.run("erase", "--text", SECRET, "--yes")
-    fake_model.answers({"notes": []})
+    fake_model.answers(answer_with(SECRET))
     again = user.write_transcript(RULE, name="again")
     user.prompt(RULE, "again", transcript_path=again)
     user.run("drain", again, "--writer", "local")

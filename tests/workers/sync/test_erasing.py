@@ -155,6 +155,19 @@ def test_another_machine_forgets_an_erased_notes_name_and_keeps_its_own_notes(la
     assert traces(desktop.folder, id) == []
 
 
+def test_a_text_is_erased_everywhere_though_its_note_went_since(workspace, laptop, desktop):
+    laptop.write_note("door", f"The code is {LEAK}.")
+    sync(laptop, desktop)
+    desktop.write_note("copy", f"Copied: {LEAK}")
+    laptop.run("erase", "--text", LEAK, "--yes")
+    laptop.run("erase", "door", "--yes")
+
+    sync(desktop)
+
+    assert notes_of(desktop) == {"documents/copy.md": b"Copied: <erased>\n"}
+    assert_gone(workspace, desktop)
+
+
 def test_a_log_restored_to_before_an_erasure_elsewhere_obeys_it_again(workspace, laptop, desktop):
     laptop.write_note("door", f"The code is {LEAK}.")
     sync(laptop, desktop)

@@ -3,7 +3,6 @@
 import pytest
 import yaml
 
-from reflect.workers.team import delivery
 from tests.support.machines import notes_of
 from tests.support.user import git
 
@@ -169,17 +168,14 @@ def test_any_note_is_fitted_to_the_schema(user, content, tmp_path):
     user.run("validate", tmp_path / "odd.md")
 
 
-def test_a_rejected_push_is_retried_after_a_rebase(founder, teammate, remote, monkeypatch):
-    note(founder, "first", title="First")
+def test_a_rejected_push_is_retried_after_a_rebase(founder, teammate, remote):
+    ahead = founder.home.state / "team"
+    git(ahead, "commit", "--allow-empty", "--message", "docs: First")
+    overtake = teammate.home.state / "team" / ".git" / "hooks" / "pre-push"
+    overtake.write_text(f"#!/bin/sh\nunset GIT_DIR\ngit -C '{ahead}' push || true\n")
+    overtake.chmod(0o755)
     note(teammate, "second", title="Second")
-    count = delivery.unpushed
 
-    def overtaken(clone):
-        monkeypatch.setattr(delivery, "unpushed", count)
-        founder.run("share", "first")
-        return count(clone)
-
-    monkeypatch.setattr(delivery, "unpushed", overtaken)
     teammate.run("share", "second")
 
     assert [subject.split()[1] for subject in subjects(remote)[:2]] == ["Second", "First"]
