@@ -44,7 +44,8 @@ class Fleet(Projection):
             return
         self.db.execute(
             f"""INSERT INTO fleet VALUES (?1, ?2, ?3, ?4, ?5)
-                ON CONFLICT DO UPDATE SET times = {total}, last_seen = max(last_seen, ?5)""",
+                ON CONFLICT (hash) DO UPDATE
+                SET times = {total}, last_seen = max(last_seen, ?5)""",
             row,
         )
 

@@ -48,7 +48,8 @@ class Issues(Projection):
     def _keep(self, record: Record) -> None:
         identity = json.dumps([record.get("fingerprint"), record.get("gh_url")])
         self.db.execute(
-            "INSERT INTO filed_issues VALUES (?1, ?2) ON CONFLICT DO UPDATE SET record = ?2",
+            """INSERT INTO filed_issues VALUES (?1, ?2)
+               ON CONFLICT (identity) DO UPDATE SET record = ?2""",
             [identity, json.dumps(record)],
         )
 

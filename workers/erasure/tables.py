@@ -13,11 +13,16 @@ from reflect.workers.erasure.spelling import Phrases
 
 OURS = "reflect_*"
 
+# Not those in which a virtual table keeps its data. `pragma_table_list` would need SQLite 3.37.
 _COLUMNS = """
 SELECT tables.name, columns.name
-FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
-WHERE tables.schema = 'main' AND tables.type IN ('table', 'virtual')
-  AND tables.name NOT GLOB 'sqlite_*' AND tables.name NOT GLOB ?
+FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
+WHERE tables.type = 'table' AND tables.name NOT GLOB 'sqlite_*' AND tables.name NOT GLOB ?
+  AND NOT EXISTS (
+    SELECT 1 FROM sqlite_master AS owner, json_each('["config", "content", "data", "docsize",
+                                                      "idx", "segdir", "segments", "stat"]')
+    WHERE owner.sql LIKE 'CREATE VIRTUAL%' AND tables.name = owner.name || '_' || value
+  )
 """
 _FULL_TEXT = "SELECT name FROM sqlite_master WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts_%'"
 
