@@ -76,8 +76,10 @@ def erase(memory: Memory, plan: Plan) -> None:
 
 def finish(memory: Memory) -> None:
     """Finish an erasure that was cut short, if there is one."""
-    if plan := unfinished(memory.home):
-        erase(memory, plan)
+    with locked(memory.home.lock("erase")):  # or it might be one that is still under way
+        if plan := unfinished(memory.home):
+            _carry_out(memory, plan)
+            qmd.refresh_later(memory.home)
 
 
 def _journal(home: Home) -> Path:

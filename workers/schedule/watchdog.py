@@ -1,4 +1,4 @@
-"""Report background work that has stalled, and tidy up. It repairs nothing."""
+"""Report background work that has stalled, and tidy up."""
 
 import json
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from reflect.projections import queue
 from reflect.settings import capture
 from reflect.text import counted
 from reflect.workers.drain.holds import is_held, kill_switch
+from reflect.workers.erasure import run as erasure
 from reflect.workers.memory import Memory
 from reflect.workers.model import budget
 from reflect.workers.schedule.running import last_run
@@ -27,6 +28,7 @@ _DIED = "drain_stale_lock"  # the lock itself dies with its process; the name is
 
 def job(memory: Memory) -> str:
     scratch.expire(memory.home, memory.clock())
+    erasure.finish(memory)  # the plan of one that was cut short still names the text
     repeats.record_repeats(memory)
     skills.propose_changes(memory)
     if reason := kill_switch(memory.home):
