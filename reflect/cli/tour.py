@@ -8,8 +8,8 @@ from pathlib import Path
 from reflect import process
 from reflect.cli.output import say
 from reflect.errors import ReflectError
-from reflect.harnesses.neutral import text_at
 from reflect.home import Home
+from reflect.records import text_at
 
 REQUEST = "Add VAT to the invoice total."
 CORRECTION = "No, don't use floats for money. Always use Decimal."

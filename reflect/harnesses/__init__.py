@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from reflect.errors import BadInput
-from reflect.harnesses.neutral import Kind, Moment, Record, Reply, Turn
+from reflect.harnesses.neutral import Kind, Moment, Reply, Turn
 from reflect.home import Home
+from reflect.records import Record
 
 NAMES = ("claude", "codex", "copilot", "hermes")
 

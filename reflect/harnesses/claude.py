@@ -6,17 +6,14 @@ from reflect.harnesses import claude_hooks
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
-    Record,
     Tool,
     Turn,
     call_text,
-    record_at,
-    records_at,
-    text_at,
     texts_in,
     todos_in,
     without_wrappers,
 )
+from reflect.records import Record, record_at, records_at, text_at
 
 TITLE = "Claude Code"
 FOLDER = ("CLAUDE_CONFIG_DIR", "~/.claude")

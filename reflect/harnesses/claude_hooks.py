@@ -3,7 +3,8 @@
 import json
 from collections.abc import Callable
 
-from reflect.harnesses.neutral import Kind, Moment, Record, Reply, text_at
+from reflect.harnesses.neutral import Kind, Moment, Reply
+from reflect.records import Record, text_at
 
 # Context at any other event is dropped or, at Stop, forces more turns.
 _INJECTING = (

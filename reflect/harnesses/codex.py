@@ -8,19 +8,15 @@ from reflect.harnesses import claude_hooks
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
-    Record,
     Tool,
     Turn,
     call_text,
-    parsed,
-    record_at,
-    records_at,
     shell_failed,
-    text_at,
     texts_in,
     todos_in,
     without_wrappers,
 )
+from reflect.records import Record, parsed, record_at, records_at, text_at
 
 TITLE = "Codex"
 FOLDER = ("CODEX_HOME", "~/.codex")

@@ -10,18 +10,15 @@ from reflect.harnesses.databases import rows_of
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
-    Record,
     Reply,
     Tool,
     Turn,
     call_text,
-    parsed,
-    record_at,
     shell_failed,
-    text_at,
     without_wrappers,
 )
 from reflect.home import Home
+from reflect.records import Record, parsed, record_at, text_at
 
 TITLE = "Copilot"
 FOLDER = ("COPILOT_HOME", "~/.copilot")

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from reflect.errors import BadInput
-from reflect.harnesses.neutral import Record
+from reflect.records import Record
 
 
 def rows_of(path: Path, query: str, *values: object) -> Iterator[Record]:

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from reflect.harnesses.neutral import Kind, Moment, Record, Reply, text_at
+from reflect.harnesses.neutral import Kind, Moment, Reply
 from reflect.home import Home
+from reflect.records import Record, text_at
 
 EVENTS: dict[str, Kind] = {"post-commit": "commit"}
 

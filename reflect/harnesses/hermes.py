@@ -11,21 +11,17 @@ from reflect.harnesses.hermes_history import DATABASE
 from reflect.harnesses.neutral import (
     Kind,
     Moment,
-    Record,
     Reply,
     Tool,
     Turn,
     call_text,
-    parsed,
-    record_at,
-    records_at,
     shell_failed,
-    text_at,
     texts_in,
     todos_in,
     without_wrappers,
 )
 from reflect.home import Home
+from reflect.records import Record, parsed, record_at, records_at, text_at
 from reflect.scratch import Scratch
 
 TITLE = "Hermes"

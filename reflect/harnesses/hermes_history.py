@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from reflect.harnesses.databases import rows_of
-from reflect.harnesses.neutral import Record
+from reflect.records import Record
 
 DATABASE = "state.db"
 _BLOCKS = "\0json:"  # marks content that is a list of blocks

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, Literal, NamedTuple
 
-Record = dict[str, Any]
+from reflect.records import Record, records_at, text_at
 
 Kind = Literal[
     "session_start",  # also after compaction, with `source` "compact"
@@ -82,14 +82,6 @@ def call_text(name: str, given: object) -> str:
     return f"{name} {given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)}"
 
 
-def parsed(value: object) -> Record:
-    """An object that may have come as a string of JSON."""
-    try:
-        return record_at(json.loads(value) if isinstance(value, str) else value)
-    except (ValueError, RecursionError):
-        return {}
-
-
 def texts_in(content: object) -> list[str]:
     """The text of a message, whose content is a string or a list of blocks."""
     if isinstance(content, str):
@@ -99,28 +91,6 @@ def texts_in(content: object) -> list[str]:
 
 def todos_in(items: list[Record], key: str) -> tuple[tuple[str, bool], ...]:
     return tuple((text_at(item, key), item.get("status") == "completed") for item in items)
-
-
-def text_at(value: object, *keys: str) -> str:
-    """The string at a path of keys, else "". Any field may be absent or of another type."""
-    found = _at(value, keys)
-    return found if isinstance(found, str) else ""
-
-
-def record_at(value: object, *keys: str) -> Record:
-    found = _at(value, keys)
-    return found if isinstance(found, dict) else {}
-
-
-def records_at(value: object, *keys: str) -> list[Record]:
-    found = _at(value, keys)
-    return [item for item in found if isinstance(item, dict)] if isinstance(found, list) else []
-
-
-def _at(value: object, keys: tuple[str, ...]) -> object:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
 
 
 def without_wrappers(text: str) -> str:

@@ -13,9 +13,10 @@ from reflect.clock import parse_time
 from reflect.errors import BadInput
 from reflect.harnesses import NAMES, harness, hermes_history
 from reflect.harnesses.long_lines import next_line
-from reflect.harnesses.neutral import Record, Turn
+from reflect.harnesses.neutral import Turn
 from reflect.home import Home
 from reflect.project import find_project
+from reflect.records import Record
 
 
 class Extent(NamedTuple):

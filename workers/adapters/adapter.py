@@ -11,8 +11,8 @@ from typing import Any, Literal
 from reflect import process
 from reflect.errors import BadInput
 from reflect.harnesses import folder_of, harness
-from reflect.harnesses.neutral import Record, record_at, text_at
 from reflect.home import Home
+from reflect.records import Record, record_at, text_at
 from reflect.workers.adapters import hook_lists, legacy, skills
 from reflect.workers.adapters.settings_file import Change, SettingsFile, Table
 

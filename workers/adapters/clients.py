@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from reflect.errors import BadInput, ReflectError
-from reflect.harnesses.neutral import Record, record_at, records_at, text_at
 from reflect.home import Home
+from reflect.records import Record, record_at, records_at, text_at
 from reflect.workers.adapters import codex_trust
 from reflect.workers.adapters.adapter import PLUGIN, TIMEOUT, Adapter, Problem
 from reflect.workers.adapters.settings_file import SettingsFile, lenient_json

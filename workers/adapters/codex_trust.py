@@ -11,8 +11,8 @@ from threading import Timer
 
 from reflect import __version__
 from reflect.errors import Unavailable
-from reflect.harnesses.neutral import Record, parsed, records_at, text_at
 from reflect.home import Home
+from reflect.records import Record, parsed, records_at, text_at
 from reflect.settings.sharing import WITHHELD
 from reflect.workers.adapters.hook_lists import Hook
 

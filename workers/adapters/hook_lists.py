@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from reflect.harnesses.neutral import Record, record_at, records_at, text_at
+from reflect.records import Record, record_at, records_at, text_at
 from reflect.workers.adapters.settings_file import SettingsFile
 
 Matches = Callable[[str], object]

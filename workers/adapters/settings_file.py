@@ -14,7 +14,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from reflect.errors import BadInput
 from reflect.files import read_if_present, write_atomic
-from reflect.harnesses.neutral import Record, parsed
+from reflect.records import Record, parsed
 from reflect.text import decode, encoding_of, one_line
 from reflect.workers.adapters.yaml_edit import rewritten
 

@@ -5,9 +5,10 @@ from itertools import takewhile
 from pathlib import Path
 
 from reflect.errors import BadInput
-from reflect.harnesses.neutral import record_at, texts_in
+from reflect.harnesses.neutral import texts_in
 from reflect.harnesses.transcripts import read_records, read_turns
 from reflect.home import Home
+from reflect.records import record_at
 from reflect.settings import drain
 from reflect.signals.cues import OWN_PROMPTS
 from reflect.switch import is_off

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from reflect.harnesses.neutral import Turn, records_at, text_at
+from reflect.harnesses.neutral import Turn
 from reflect.notes.stance import Words, content_words
 from reflect.projections.queue import Entry
+from reflect.records import records_at, text_at
 from reflect.workers.memory import Memory
 
 _TEACHINGS = ("signal.rule", "signal.correction", "signal.permission", "signal.skim")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from reflect.errors import BadInput, OverLimit
 from reflect.files import digest, read_if_present
-from reflect.harnesses.neutral import text_at
 from reflect.notes import layout
 from reflect.notes.frontmatter import compose, set_fields
 from reflect.notes.note import Note, read_note
+from reflect.records import text_at
 from reflect.redaction import Redact
 from reflect.secrets import mask
 from reflect.text import decode, one_line

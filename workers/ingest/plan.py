@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple, get_args
 from reflect.clock import parse_time
 from reflect.errors import BadInput
 from reflect.files import read_if_present
-from reflect.harnesses.neutral import records_at, text_at
 from reflect.home import Home
 from reflect.notes import layout, yaml_text
 from reflect.projections import ingested
 from reflect.projections.catalog import Catalog, StoredNote
 from reflect.projections.ledger_files import INGEST_LOG
+from reflect.records import records_at, text_at
 from reflect.redaction import Redact
 from reflect.secrets import mask
 from reflect.text import decode

@@ -6,9 +6,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from reflect.events.types.model_calls import Usage
-from reflect.harnesses.neutral import Record, record_at, records_at, text_at
 from reflect.home import Home
 from reflect.process import Finished
+from reflect.records import Record, record_at, records_at, text_at
 from reflect.settings import drain
 from reflect.workers.model.printed import kind_of, lines_of, number_at, prose, unreadable
 from reflect.workers.model.request import Reply, Request

@@ -6,9 +6,9 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from reflect.events.types.model_calls import Usage
-from reflect.harnesses.neutral import record_at, text_at
 from reflect.home import Home
 from reflect.process import Finished
+from reflect.records import record_at, text_at
 from reflect.workers.model.printed import answer_in, kind_of, lines_of, unreadable
 from reflect.workers.model.request import Reply, Request
 from reflect.workers.model.schema import schema_of

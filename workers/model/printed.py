@@ -3,8 +3,8 @@
 import math
 import re
 
-from reflect.harnesses.neutral import Record, parsed
 from reflect.process import Finished
+from reflect.records import Record, parsed
 from reflect.supervisor import CANNOT_RUN
 from reflect.workers.model.request import Reply
 

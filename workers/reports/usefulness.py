@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from reflect.harnesses.neutral import records_at
+from reflect.records import records_at
 from reflect.secrets import mask
 from reflect.workers.memory import Memory
 

@@ -16,11 +16,11 @@ from reflect.errors import BadInput, ReflectError
 from reflect.events.envelope import Draft
 from reflect.events.types.drain import TranscriptQueued
 from reflect.events.types.upgrade import DrainImported
-from reflect.harnesses.neutral import text_at
 from reflect.home import Home
 from reflect.project import find_project
 from reflect.projections import journal
 from reflect.projections.file_marks import has_news
+from reflect.records import text_at
 from reflect.workers.upgrade import due
 from reflect.workers.upgrade.ids import stable_id
 

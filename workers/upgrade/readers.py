@@ -18,10 +18,10 @@ from reflect.events.types.ingest import IngestLogImported
 from reflect.events.types.issues import IssueImported
 from reflect.events.types.ledgers import CostBackfilled, CostImported, ImportedLine, MetricImported
 from reflect.events.types.model_calls import QuotaObserved
-from reflect.harnesses.neutral import record_at
 from reflect.notes.lesson import masked
 from reflect.projections import error_sink, fleet, ingested, issues, journal, ledger_files
 from reflect.projections.file_marks import appended_from
+from reflect.records import record_at
 from reflect.secrets import mask
 from reflect.text import decode
 from reflect.workers.upgrade import due, queue

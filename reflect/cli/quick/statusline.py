@@ -12,8 +12,8 @@ from typing import NamedTuple
 from reflect.cli.timeline.rows import SOURCES, TITLES
 from reflect.cli.timeline.scene import WINDOW, Mark, Scene
 from reflect.errors import BadInput
-from reflect.harnesses.neutral import Record, parsed, text_at
 from reflect.home import Home
+from reflect.records import Record, parsed, text_at
 from reflect.scratch import Scratch
 from reflect.settings import timeline
 from reflect.switch import is_off

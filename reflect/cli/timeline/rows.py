@@ -8,8 +8,8 @@ from pathlib import Path
 from reflect.cli.timeline.scene import Mark, Scene, seconds
 from reflect.events.log import Log
 from reflect.files import read_if_present
-from reflect.harnesses.neutral import Record
 from reflect.projections import error_sink
+from reflect.records import Record
 from reflect.text import counted
 
 TITLES = {

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from reflect.harnesses import folder_of
 from reflect.harnesses.claude_projects import folder_name
-from reflect.harnesses.neutral import Record, parsed
 from reflect.home import Home
 from reflect.project import Project, find_project
+from reflect.records import Record, parsed
 from reflect.settings import timeline
 
 WINDOW = 2 * 3600

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
 from reflect.cli.timeline.scene import Mark, Scene, seconds
-from reflect.harnesses.neutral import Record, record_at, records_at, text_at
+from reflect.records import Record, record_at, records_at, text_at
 
 _MOST_LINE_BYTES = 4 * 2**20
 _FIRST_STEP = 2**19

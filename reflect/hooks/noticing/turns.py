@@ -7,11 +7,12 @@ from typing import Any
 
 from reflect.errors import BadInput
 from reflect.files import digest
-from reflect.harnesses.neutral import Turn, parsed, text_at
+from reflect.harnesses.neutral import Turn
 from reflect.harnesses.transcripts import extent_of, turns_while_on
 from reflect.hooks.noticing.session import Session, session_of
 from reflect.hooks.noticing.words import QUOTED, mark_of, record, signals_in
 from reflect.hooks.visit import Visit
+from reflect.records import parsed, text_at
 from reflect.secrets import mask
 from reflect.settings import core
 from reflect.signals.cues import EXAMINED
