@@ -18,8 +18,9 @@ from reflect.events.types.model_calls import (
 )
 from reflect.home import Home
 from reflect.projections import journal
-from reflect.projections.journal import OWN_MARK, Journal, Lines, Record
+from reflect.projections.journal import OWN_MARK, Journal, Lines
 from reflect.projections.ledger_files import COSTS
+from reflect.records import Record
 
 _WRITER_CLASSES = {
     "prose": "prose",

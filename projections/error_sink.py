@@ -17,9 +17,8 @@ from reflect.files import read_if_present
 from reflect.home import Home
 from reflect.projections.file_marks import has_news
 from reflect.projections.ledger_files import ERRORS
+from reflect.records import Record
 from reflect.text import decode, well_formed
-
-Record = dict[str, Any]
 
 MOST_RECORDS = 200
 MOST_CHARACTERS = 500

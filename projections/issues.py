@@ -10,9 +10,10 @@ from reflect.events.envelope import Event
 from reflect.events.payload import Payload
 from reflect.events.types.issues import Filing, IssueFiled, IssueImported, IssueIntended
 from reflect.home import Home
-from reflect.projections.journal import Record, offset_time
+from reflect.projections.journal import offset_time
 from reflect.projections.ledger_files import ISSUES
 from reflect.projections.projection import Projection
+from reflect.records import Record
 
 
 class Issues(Projection):

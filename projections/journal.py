@@ -5,11 +5,9 @@ import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from reflect.projections.projection import Projection
-
-Record = dict[str, Any]
+from reflect.records import Record
 
 OWN_MARK = "event"  # the key by which a line of ours names its event
 

@@ -14,8 +14,9 @@ from reflect.events.types.ledgers import MetricImported, MetricRecorded
 from reflect.events.types.recalls import ModelCommandRan, RecallServed, RecallShadowed, SearchRan
 from reflect.home import Home
 from reflect.projections import journal
-from reflect.projections.journal import OWN_MARK, Journal, Lines, Record
+from reflect.projections.journal import OWN_MARK, Journal, Lines
 from reflect.projections.ledger_files import METRICS
+from reflect.records import Record
 
 FOLLOWUP_SECONDS = 30.0
 

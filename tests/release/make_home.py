@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 from reflect import clock
+from reflect.events.log import Log
 from reflect.home import Home
 from reflect.web.sample import make_sample
 
@@ -43,6 +44,8 @@ def make(folder, destination):
     notes = json.loads(reflect("list", "--all", "--format", "json"))
     events = reflect("log", "--limit", "0", "--format", "jsonl").count("\n")
 
+    with Log.open(home.log):
+        pass  # a writer's closing takes the write-ahead log in, which a reader's cannot
     derived = shutil.ignore_patterns("views", "locks", "sessions", "nano_graphrag_cache", "*.lock")
     shutil.copytree(home.kb, destination / "learnings", ignore=derived)
     shutil.copytree(home.state, destination / "reflect", ignore=derived)

@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from reflect.clock import parse_time
-from reflect.projections.journal import Record, number
+from reflect.projections.journal import number
 from reflect.projections.metrics import FOLLOWUP_SECONDS
+from reflect.records import Record
 from reflect.secrets import mask
 from reflect.text import one_line
 

@@ -9,8 +9,9 @@ from pathlib import Path, PurePosixPath
 from reflect.clock import parse_time
 from reflect.events.types.model_calls import Usage
 from reflect.projections import journal
-from reflect.projections.journal import Record, number
+from reflect.projections.journal import number
 from reflect.projections.ledger_files import COSTS
+from reflect.records import Record
 from reflect.workers.model.prices import cost_of
 from reflect.workers.upgrade.due import OLD_COSTS
 

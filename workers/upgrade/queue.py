@@ -20,7 +20,7 @@ from reflect.home import Home
 from reflect.project import find_project
 from reflect.projections import journal
 from reflect.projections.file_marks import has_news
-from reflect.records import text_at
+from reflect.records import Record, text_at
 from reflect.workers.upgrade import due
 from reflect.workers.upgrade.ids import stable_id
 
@@ -79,7 +79,7 @@ def retried(memory: "Memory", path: Path) -> Iterator[Draft]:
             yield memory.draft(failed, id=stable_id(failed.TYPE, record))
 
 
-def progress_in(cost: journal.Record) -> DrainImported | None:
+def progress_in(cost: Record) -> DrainImported | None:
     """A cost record is also the mark that 0.3 has done with a transcript."""
     transcript, outcome = text_at(cost, "transcript"), text_at(cost, "outcome")
     if not _exists(transcript):

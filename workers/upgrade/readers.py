@@ -21,7 +21,7 @@ from reflect.events.types.model_calls import QuotaObserved
 from reflect.notes.lesson import masked
 from reflect.projections import error_sink, fleet, ingested, issues, journal, ledger_files
 from reflect.projections.file_marks import appended_from
-from reflect.records import record_at
+from reflect.records import Record, record_at
 from reflect.secrets import mask
 from reflect.text import decode
 from reflect.workers.upgrade import due, queue
@@ -79,7 +79,7 @@ def _quota(memory: "Memory", path: Path) -> Iterator[Draft]:
             yield observed.draft(at=at, kb=memory.home.kb, id=id)
 
 
-def _object_in(path: Path) -> journal.Record:
+def _object_in(path: Path) -> Record:
     try:
         content = json.loads(decode(path.read_bytes()).strip() or "{}", parse_constant=str)
     except (ValueError, RecursionError) as error:

@@ -7,6 +7,7 @@ from reflect.cli.opening import writable
 from reflect.cli.output import format_option, say, say_json, say_table, warn
 from reflect.home import Home
 from reflect.projections import error_sink
+from reflect.records import Record
 from reflect.secrets import mask
 from reflect.text import one_line
 
@@ -44,7 +45,7 @@ def list_(home: Home, everything: bool, format: str) -> None:
         say("No errors.")
 
 
-def _row(record: error_sink.Record) -> tuple[object, ...]:
+def _row(record: Record) -> tuple[object, ...]:
     severity = record["severity"] + (" (acknowledged)" if record["acked"] else "")
     kind = f"{record['source']}/{record['kind']}"
     return record["id"], record["ts"], severity, kind, record["count"], one_line(record["message"])

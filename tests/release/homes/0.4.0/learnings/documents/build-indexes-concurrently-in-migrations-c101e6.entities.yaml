@@ -1,5 +1,5 @@
 document_id: "Build indexes concurrently in migrations"
-extracted_at: "2026-12-21T04:06:25.037224Z"
+extracted_at: "2026-12-21T05:44:57.370399Z"
 entities:
   - name: "postgres"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Drain the queue before rotating credentials"
-extracted_at: "2026-12-08T13:42:25.037224Z"
+extracted_at: "2026-12-08T15:20:57.370399Z"
 entities:
   - name: "redis"
     type: "concept"

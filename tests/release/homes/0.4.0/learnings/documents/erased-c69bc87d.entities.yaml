@@ -1,5 +1,5 @@
 document_id: "The staging passphrase is <erased>"
-extracted_at: "2026-12-25T13:42:26Z"
+extracted_at: "2026-12-25T15:20:58Z"
 entities:
   - name: "The staging passphrase is <erased>"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Invoice ids are time-ordered UUIDs"
-extracted_at: "2026-08-27T13:42:25.037224Z"
+extracted_at: "2026-08-27T15:20:57.370399Z"
 entities:
   - name: "invoices"
     type: "concept"

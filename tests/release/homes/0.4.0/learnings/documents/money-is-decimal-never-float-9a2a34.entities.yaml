@@ -1,5 +1,5 @@
 document_id: "Money is Decimal, never float"
-extracted_at: "2026-12-25T08:54:25.037224Z"
+extracted_at: "2026-12-25T10:32:57.370399Z"
 entities:
   - name: "decimal"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Redis holds sessions, so it must not evict"
-extracted_at: "2026-09-28T13:42:25.037224Z"
+extracted_at: "2026-09-28T15:20:57.370399Z"
 entities:
   - name: "redis"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "VAT is rounded on the invoice total"
-extracted_at: "2026-12-16T13:42:25.037224Z"
+extracted_at: "2026-12-16T15:20:57.370399Z"
 entities:
   - name: "vat"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Webhook handlers need an idempotency key"
-extracted_at: "2026-12-24T06:30:25.037224Z"
+extracted_at: "2026-12-24T08:08:57.370399Z"
 entities:
   - name: "webhooks"
     type: "concept"
