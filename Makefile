@@ -1,6 +1,5 @@
 # Needs only Python 3.11+, git and make.
 PYTHON ?= python3
-CORPUS ?= ../shared/eval/learnings
 BIN := .venv/bin
 INSTALLED := .venv/installed
 

@@ -64,8 +64,7 @@ class Log:
         """Append all or none, as this machine's next events. A known id is passed over."""
         with transaction(self.db):
             origin = self.origin
-            last = "SELECT coalesce(max(origin_seq), 0) FROM reflect_log WHERE origin = ?"
-            sequence = self.db.execute(last, [origin]).fetchone()[0]
+            sequence = self.last_in_series(origin)
             appended: list[Event] = []
             erased = self.fingerprints()
             for new in drafts:
@@ -137,6 +136,9 @@ class Log:
     def last(self, *types: str, **filters: Any) -> Event | None:
         return next(iter(list(self.read(*types, **filters, newest_first=True, limit=1))), None)
 
+    def get(self, id: str | None) -> Event | None:
+        return next(iter(list(self._select("id = ?", [id]))), None)
+
     def find(self, prefix: str) -> list[Event]:
         """Up to two events whose id starts with `prefix`: enough to tell if it is unique."""
         return list(self._select("id >= ? AND id < ? LIMIT 2", [prefix, prefix + "\U0010ffff"]))
@@ -144,6 +146,10 @@ class Log:
     def id_at(self, position: int) -> str:
         row = self.db.execute("SELECT id FROM reflect_log WHERE position = ?", [position])
         return str((row.fetchone() or [""])[0])
+
+    def last_in_series(self, origin: str) -> int:
+        query = "SELECT coalesce(max(origin_seq), 0) FROM reflect_log WHERE origin = ?"
+        return int(self.db.execute(query, [origin]).fetchone()[0])
 
     def head(self, until: str | None = None) -> int:
         """The last position, or the last one at or before a time."""

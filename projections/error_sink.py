@@ -205,4 +205,4 @@ def _unapplied(home: Home, log: Log | None, position: int) -> Iterator[Event | D
         yield from log.read("error.*", after=position)
     for path in spool.waiting(home):
         with suppress(ValueError, TypeError):
-            yield from (new for new in spool.read(path) if not (log and log.find(new.id)))
+            yield from (new for new in spool.read(path) if not (log and log.get(new.id)))

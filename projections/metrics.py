@@ -95,7 +95,3 @@ class Metrics(Journal):
 def records(db: sqlite3.Connection, having: str = "") -> Iterator[Record]:
     """Every record of a knowledge base, rotated ones too."""
     return journal.stored(db, "metrics", having) if has_table(db, "metrics") else iter(())
-
-
-def count_errors(db: sqlite3.Connection) -> int:
-    return sum(bool(record.get("error")) for record in records(db, '"error"'))

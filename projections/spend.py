@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from reflect.events.envelope import Event
 from reflect.events.payload import Payload
+from reflect.events.types.ledgers import CostImported
 from reflect.events.types.model_calls import (
     ModelAnswered,
     ModelCalled,
@@ -13,7 +14,9 @@ from reflect.events.types.model_calls import (
     ModelOutcome,
     QuotaObserved,
 )
+from reflect.projections.journal import OWN_MARK, number
 from reflect.projections.projection import Projection
+from reflect.records import text_at
 
 
 class Spent(NamedTuple):
@@ -29,9 +32,9 @@ class Observation(NamedTuple):
 
 class Spend(Projection):
     name = "spend"
-    version = 3
+    version = 4
     scope = "state"
-    follows = ("model.*", "quota.observed")
+    follows = ("model.*", "quota.observed", "cost.imported")
     tables = ("spend", "quota")
     schema = """
     CREATE TABLE spend (call TEXT PRIMARY KEY, day TEXT, model TEXT, counted INTEGER, usd REAL);
@@ -47,6 +50,12 @@ class Spend(Projection):
             counted = payload.counted if isinstance(payload, ModelFailed) else True
             update = "UPDATE spend SET counted = ?, usd = ? WHERE call = ?"
             self.db.execute(update, [counted, payload.usage.cost_usd, payload.call])
+        elif isinstance(payload, CostImported) and OWN_MARK in (line := payload.record):
+            # Our own ledger, read back after the log was lost: that must not lift the cap.
+            call = {"call": event.id, "day": text_at(line, "day"), "model": text_at(line, "model")}
+            self.insert(
+                "spend", **call, counted=number(line, "entries"), usd=number(line, "cost_usd")
+            )
         elif isinstance(payload, QuotaObserved):
             row = {"writer": payload.writer, "name": payload.window, "at": event.at}
             self.insert("quota", **row, snapshot=json.dumps(payload.snapshot))

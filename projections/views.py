@@ -1,7 +1,7 @@
 """One disposable SQLite file of read models, and bringing it up to date with the log."""
 
 import sqlite3
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
@@ -13,9 +13,9 @@ from reflect.events.log import TOMBSTONE, Log
 from reflect.events.payload import payload_of
 from reflect.projections.catalog import RELEASE
 from reflect.projections.projection import Projection, Scope, all_projections
+from reflect.telling import Counting, ignore
 from reflect.text import one_line
 
-Progress = Callable[[int, int], None]  # the position reached, and the last
 _Due = tuple[Event, list[Projection]]  # with the projections that have yet to see it
 
 _BATCH = 500
@@ -47,7 +47,9 @@ class Views:
         try:
             self._open()
         except sqlite3.DatabaseError as error:
-            self._start_again_after(error)
+            if not is_corrupt(error):
+                raise
+            self._open_empty()
 
     def close(self) -> None:
         self.db.close()
@@ -58,15 +60,21 @@ class Views:
         *,
         rebuild: Collection[str] = (),
         until: int | None = None,
-        progress: Progress = lambda *_: None,
+        progress: Counting = ignore,
     ) -> list[Parked]:
         """Apply new events in one transaction; return those that had to be parked."""
         try:
             return self._catch_up(log, rebuild, until, progress)
         except sqlite3.DatabaseError as error:
-            self.close()
-            self._start_again_after(error)
+            self.start_again_after(error)
             return self._catch_up(log, rebuild, until, progress)
+
+    def start_again_after(self, error: sqlite3.DatabaseError) -> None:
+        """Empty the file if this error says that it is damaged; raise any other."""
+        if not is_corrupt(error):
+            raise error
+        self.close()
+        self._open_empty()
 
     def parked(self) -> list[Parked]:
         return [Parked(*row) for row in self.db.execute("SELECT * FROM parked")]
@@ -84,14 +92,12 @@ class Views:
         run_script(self.db, _SCHEMA)
         self.projections = [kind(self.db) for kind in self._kinds]
 
-    def _start_again_after(self, error: sqlite3.DatabaseError) -> None:
-        if not is_corrupt(error):
-            raise error
+    def _open_empty(self) -> None:
         delete_database(self.path)
         self._open()
 
     def _catch_up(
-        self, log: Log, rebuild: Collection[str], until: int | None, progress: Progress
+        self, log: Log, rebuild: Collection[str], until: int | None, progress: Counting
     ) -> list[Parked]:
         checked = self.db.execute("PRAGMA user_version").fetchone() == (RELEASE,)
         if checked and set(self._positions(log, rebuild).values()) <= {log.head()}:
@@ -150,7 +156,7 @@ class Views:
             if due := [p for p in followers[event.type] if starts[p] < event.position]:
                 yield event, due
 
-    def _fold(self, work: Iterator[_Due], head: int, progress: Progress) -> list[Parked]:
+    def _fold(self, work: Iterator[_Due], head: int, progress: Counting) -> list[Parked]:
         parked: list[Parked] = []
         touched: set[str] = set()
         while batch := list(islice(work, _BATCH)):

@@ -27,3 +27,10 @@ class Busy(ReflectError):
 
 class Unavailable(ReflectError):
     """A program, model or server that the work needs is missing."""
+
+
+class DamagedMidway(ReflectError):
+    """Work met a damaged database after it had stored something, so it is not simply redone."""
+
+    def __init__(self) -> None:
+        super().__init__("a damaged database cut this short; `reflect log` shows what was stored")

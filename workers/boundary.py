@@ -5,25 +5,33 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from reflect import clock
-from reflect.errors import ReflectError
+from reflect.errors import DamagedMidway, ReflectError
 from reflect.events.database import is_corrupt
 from reflect.home import Home
+from reflect.telling import Tell
 from reflect.text import one_line
 
 T = TypeVar("T")
 
 
-def repairing(home: Home, warn: Callable[[str], None], work: Callable[[], T]) -> T:
+def repairing(home: Home, warn: Tell, work: Callable[[], T]) -> T:
     """Do `work`, and once more if it meets damage, which SQLite finds only on reading the page."""
     try:
         return work()
+    except DamagedMidway:
+        _repair(home, warn)
+        raise
     except sqlite3.DatabaseError as error:
         if not is_corrupt(error):
             raise
+    _repair(home, warn)
+    return work()
+
+
+def _repair(home: Home, warn: Tell) -> None:
     from reflect.workers.history.recovery import repair  # readers should not pay for pydantic
 
     repair(home, warn)
-    return work()
 
 
 def explain(home: Home, source: str, error: Exception) -> str:
@@ -37,8 +45,8 @@ def explain(home: Home, source: str, error: Exception) -> str:
     if isinstance(error, OSError):
         parts = filter(None, (error.filename, error.strerror or error))
         return one_line(mask(": ".join(map(str, parts))))
-    if isinstance(error, sqlite3.Error):
-        return f"cannot use the databases in {home.state}: {error}"
+    if isinstance(error, sqlite3.OperationalError) or is_corrupt(error):
+        return one_line(mask(f"cannot use the databases in {home.state}: {error}"))
     message = one_line(mask(f"{type(error).__name__}: {error}"), 500)
     data = {"source": source, "kind": "unexpected", "message": message}
     append_or_spool(home, [draft("error.raised", data, at=clock.now(), kb=home.kb)])

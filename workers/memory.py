@@ -2,28 +2,31 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 from reflect import clock as clocks
+from reflect.errors import DamagedMidway
 from reflect.events import spool
 from reflect.events.backups import is_lost
-from reflect.events.database import transaction
+from reflect.events.database import is_corrupt, transaction
 from reflect.events.envelope import Draft, Event
 from reflect.events.file_ledger import FileLedger, Seen
 from reflect.events.log import Log
 from reflect.events.payload import Payload
 from reflect.events.salvage import news_key, salvage
 from reflect.events.types.errors import ErrorRaised
+from reflect.events.types.notes import NoteRemoved
 from reflect.files import locked
 from reflect.home import Home
 from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
 from reflect.redaction import Redact, without
 from reflect.secrets import mask
+from reflect.telling import Progress, Tell, ignore
 from reflect.workers.notes import qmd
 from reflect.workers.notes.note_files import write_notes
 from reflect.workers.notes.scan import Guess, Missing, Scan
@@ -31,9 +34,6 @@ from reflect.workers.publish import publish
 from reflect.workers.upgrade import state_files
 from reflect.workers.upgrade.due import shared_files
 from reflect.workers.upgrade.run import keep_up
-
-Warn = Callable[[str], None]
-Progress = Callable[[str, int, int], None]  # what is under way, how much is done, and of how much
 
 _MOST_WARNINGS = 10
 
@@ -45,7 +45,7 @@ class Memory:
     """
 
     def __init__(
-        self, home: Home, log: Log, clock: clocks.Clock, warn: Warn, tell: Warn, progress: Progress
+        self, home: Home, log: Log, clock: clocks.Clock, warn: Tell, tell: Tell, progress: Progress
     ) -> None:
         self.home, self.log, self.clock = home, log, clock
         self.warn, self.tell, self.progress = warn, tell, progress
@@ -54,6 +54,7 @@ class Memory:
         self.kb_views = Views(home.kb_views, "kb", self.kb)
         self.state_views = Views(home.state_views, "state")
         self.scanned: Counter[str] = Counter()  # the events that scans have found, by type
+        self.committed = 0
         self._editing = False
 
     def close(self) -> None:
@@ -79,6 +80,7 @@ class Memory:
     def commit(self, drafts: Iterable[Draft]) -> list[Event]:
         """Append, then project, so that the caller sees its own writes."""
         events = self.log.append(drafts)
+        self.committed += len(events)
         self.catch_up()
         return events
 
@@ -149,6 +151,9 @@ class Memory:
             return
         with self._lock():
             self.catch_up()
+            # Only the origin that removed a note can bring it back, and this log has a new one.
+            gone = self.notes.in_place("removed")
+            self.append(*(NoteRemoved(key=note.key, file=note.file) for note in gone))
             # Assume that the files were as this log has them, so that a later move shows as one.
             wanted = self.notes.wanted_files()
             self.ledger.update({path: Seen(key, hash) for path, (key, hash) in wanted.items()})
@@ -161,7 +166,14 @@ class Memory:
         state_files.take_in(self, shared_files(self.home))
         self.catch_up()
         for views in (self.kb_views, self.state_views):
-            for fault in publish(self.home, views, everything=everything, log=self.log):
+            write = partial(publish, self.home, views, everything=everything, log=self.log)
+            try:
+                faults = write()
+            except sqlite3.DatabaseError as error:
+                views.start_again_after(error)
+                self.catch_up()
+                faults = write()
+            for fault in faults:
                 self.warn(fault)
 
     @contextmanager
@@ -198,9 +210,9 @@ def open_memory(
     home: Home,
     *,
     clock: clocks.Clock = clocks.now,
-    warn: Warn = lambda _: None,
-    tell: Warn | None = None,
-    progress: Progress = lambda *_: None,
+    warn: Tell = ignore,
+    tell: Tell | None = None,
+    progress: Progress = ignore,
 ) -> Iterator[Memory]:
     """Open for writing, caught up with the log and with whatever reflect-kb 0.3 has written.
 
@@ -219,8 +231,14 @@ def open_memory(
         memory.catch_up()
         memory.follow_a_salvage()
         keep_up(memory)
-        yield memory
-        memory.publish()
+        committed = memory.committed
+        try:
+            yield memory
+            memory.publish()
+        except sqlite3.DatabaseError as error:
+            if is_corrupt(error) and memory.committed > committed:
+                raise DamagedMidway from error
+            raise
         if log.last("note.*", after=opened_at, kb=memory.kb):
             qmd.refresh_later(home)
 

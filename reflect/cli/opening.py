@@ -1,16 +1,20 @@
 """How commands get at the memory: to change it, or only to read it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reflect import clock
 from reflect.cli.output import tell, warn
 from reflect.cli.progress import Bars
+from reflect.errors import BadInput
 from reflect.home import Home
+from reflect.project import Project, find_project
 from reflect.projections.catalog import Catalog, StoredNote, reading
 from reflect.secrets import mask
+from reflect.telling import Tell
 from reflect.workers.notes.freshness import freshen
 
 if TYPE_CHECKING:
@@ -20,7 +24,7 @@ _PATIENCE = 2  # seconds of work before its progress is shown
 
 
 @contextmanager
-def writable(home: Home, tell: Callable[[str], None] = tell) -> Iterator["Memory"]:
+def writable(home: Home, tell: Tell = tell) -> Iterator["Memory"]:
     from reflect.workers.memory import open_memory  # readers should not pay for pydantic
 
     with Bars(_PATIENCE) as bars, open_memory(home, warn=warn, tell=tell, progress=bars) as memory:
@@ -48,6 +52,12 @@ def embed(home: Home, *, fetch: bool = False) -> None:
         obstacle = embed_missing(home, fetch=fetch, progress=partial(bars, "Embedding"))
     if obstacle and fetch:
         warn(obstacle)
+
+
+def required_project() -> Project:
+    if project := find_project(Path.cwd()):
+        return project
+    raise BadInput("--project needs a git repository, and this folder is in none")
 
 
 def described(note: StoredNote) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from reflect.cli.opening import required_project
 from reflect.cli.output import format_option, say, say_json
 from reflect.errors import BadInput
 from reflect.home import Home
@@ -17,7 +18,7 @@ def switch_command(*, on: bool, help: str) -> click.Command:
     @format_option("text", "json")
     @click.pass_obj
     def command(home: Home, project: bool, format: str) -> None:
-        here = _required_project() if project else _any_project()
+        here = required_project() if project else _any_project()
         target = here if project else None
         (switch_on if on else switch_off)(home, target)
         if format == "json":
@@ -27,12 +28,6 @@ def switch_command(*, on: bool, help: str) -> click.Command:
             say(_now_on(home, target, here) if on else _now_off(target))
 
     return command
-
-
-def _required_project() -> Project:
-    if project := find_project(Path.cwd()):
-        return project
-    raise BadInput("--project needs a git repository, and this folder is in none")
 
 
 def _any_project() -> Project | None:

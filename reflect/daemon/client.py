@@ -1,6 +1,5 @@
 """Recall through the warm daemon, else in this process. The answer is the same either way."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
@@ -11,13 +10,12 @@ from reflect.models.embedder import load_embedder, model_name
 from reflect.projections.catalog import StoredNote
 from reflect.recall.query import MOST_CHARACTERS, Hit, Query
 from reflect.settings import models
-
-Warn = Callable[[str], None]
+from reflect.telling import Tell, ignore
 
 _GLANCE_SECONDS = 0.1
 
 
-def search(home: Home, query: Query, now: datetime, warn: Warn = lambda _: None) -> list[Hit]:
+def search(home: Home, query: Query, now: datetime, warn: Tell = ignore) -> list[Hit]:
     """`Engine.search`. `warn` is told when the model is missing and keywords answered alone."""
     return _recall(home, query, now, warn, gated=False, hurry=None)
 
@@ -36,7 +34,7 @@ def judge(
     home: Home,
     query: Query,
     now: datetime,
-    warn: Warn = lambda _: None,
+    warn: Tell = ignore,
     *,
     hurry: float | None = None,
 ) -> list[Hit]:
@@ -64,7 +62,7 @@ def stop(home: Home) -> None:
 
 
 def _recall(
-    home: Home, query: Query, now: datetime, warn: Warn, *, gated: bool, hurry: float | None
+    home: Home, query: Query, now: datetime, warn: Tell, *, gated: bool, hurry: float | None
 ) -> list[Hit]:
     if name := model_name(home):  # keywords alone have nothing to keep warm
         with suppress(wire.NoAnswer):

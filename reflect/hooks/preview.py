@@ -1,6 +1,5 @@
 """What the prompt hook would inject into a new session, and what it would withhold and why."""
 
-from collections.abc import Callable
 from datetime import datetime
 
 from reflect.daemon import client
@@ -9,6 +8,7 @@ from reflect.projections.catalog import reading
 from reflect.recall import rendering
 from reflect.recall.query import Hit, Query
 from reflect.recall.rendering import Injection, Pick
+from reflect.telling import Tell, ignore
 
 _RUNNERS_UP = 5
 
@@ -22,7 +22,7 @@ def preview(home: Home, prompt: str, now: datetime, projects: tuple[str, ...] = 
 
 
 def verdicts(
-    home: Home, query: Query, now: datetime, warn: Callable[[str], None] = lambda _: None
+    home: Home, query: Query, now: datetime, warn: Tell = ignore
 ) -> tuple[list[Pick], list[Hit]]:
     """The hits that pass the gate; and those that do not, with a few that rank just too low."""
     hits = client.judge(home, query._replace(limit=query.limit + _RUNNERS_UP), now, warn)

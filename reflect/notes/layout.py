@@ -32,6 +32,10 @@ def is_note(name: str) -> bool:
     )
 
 
+def is_note_or_sidecar(name: str) -> bool:
+    return is_note(name) or name.endswith(SIDECAR)
+
+
 def refusal(path: str, size: int) -> str:
     """Why a file cannot be stored, or ""."""
     if size > MOST_BYTES:

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from reflect.recall.meaning import Nearness
 
 TOP = 3  # the places that near-duplicates may not fill
+RELATED = 0.25  # a cosine below this is noise
 
 _LONGLIST = 80
 _SHORTLIST = 16
 _FAVOURED = 10  # further places for the asking project's notes, and for those of a named period
 _KEYWORD_SHARE = 0.3  # in the shortlist's order, the best BM25 is worth this much cosine
-_RELATED = 0.25  # a cosine below this is noise
 _ALIKE = 0.75  # the share of their words that near-duplicates have in common
 
 
@@ -64,7 +64,7 @@ def rank(
         # The gate discounts a match in the title, but that must not lower the note's place.
         boosts = scoring.boosts(note, overlap, query, period, now) | {"title": -points["recounted"]}
         by_date_alone = period and not keywords.has_topic and period.holds(note.created)
-        if overlap.shared or found.meaning > _RELATED or by_date_alone:
+        if overlap.shared or found.meaning > RELATED or by_date_alone:
             ranked.append(Ranked(note, overlap, found, points, boosts))
     # Ties go to the newer note, and then by name, so that every machine gives one order.
     ranked.sort(key=lambda one: (one.total, one.note.created, one.note.file), reverse=True)

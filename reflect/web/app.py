@@ -12,7 +12,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from reflect import clock as clocks
 from reflect.errors import BadInput, Busy, Conflict, NotFound, OverLimit
 from reflect.text import one_line
 from reflect.web.call import Call, Refused
@@ -66,14 +65,14 @@ _MEDIA = {
 _STATUSES = {OverLimit: 413, BadInput: 400, Conflict: 400, NotFound: 404, Busy: 503}
 
 
-def create_app(library: Library, clock: clocks.Clock = clocks.now) -> ASGIApp:
+def create_app(library: Library) -> ASGIApp:
     files = {
         f"/static/{p.relative_to(_STATIC)}": p for p in _STATIC.rglob("*") if p.suffix in _MEDIA
     }
     files |= dict.fromkeys(("/", "/index.html"), _STATIC / "index.html")
     routes = [
-        *(Route(url, _api(library, clock, h), methods=["GET"]) for url, h in GETS.items()),
-        *(Route(url, _api(library, clock, h), methods=["POST"]) for url, h in POSTS.items()),
+        *(Route(url, _api(library, h), methods=["GET"]) for url, h in GETS.items()),
+        *(Route(url, _api(library, h), methods=["POST"]) for url, h in POSTS.items()),
         *(Route(url, _file(path)) for url, path in files.items()),
     ]
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys((404, 405), _not_found))
@@ -89,12 +88,10 @@ def _file(path: Path) -> Callable[[Request], Response]:
     return lambda _: Response(path.read_bytes(), media_type=_MEDIA[path.suffix])
 
 
-def _api(
-    library: Library, clock: clocks.Clock, handler: Handler
-) -> Callable[[Request], Awaitable[Response]]:
+def _api(library: Library, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
     def attempt(request: Request, body: bytes) -> Response:
-        with open_memory(library.home, clock=clock, warn=library.warn) as memory:
-            call = Call(request, body, memory, library, library.shelf(memory), clock())
+        with open_memory(library.home, warn=library.warn) as memory:
+            call = Call(request, body, memory, library, library.shelf(memory), memory.clock())
             text = json.dumps(handler(call), default=str, separators=(",", ":"))
         return Response(text, media_type="application/json", headers=call.headers)
 

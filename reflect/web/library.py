@@ -6,20 +6,21 @@ from contextlib import suppress
 
 from reflect.home import Home
 from reflect.projections.catalog import Catalog, reading
+from reflect.telling import Tell, ignore
 from reflect.web.card import Card
 from reflect.web.card_reader import CardReader
 from reflect.web.matching import WordIndex
 from reflect.web.recorded import are_recorded
 from reflect.web.shelf import Shelf
 from reflect.web.watch import Watch
-from reflect.workers.memory import Memory, Warn
+from reflect.workers.memory import Memory
 from reflect.workers.notes.embedding import FEW_PASSAGES, embed_missing
 
 
 class Library:
     """Shared by all threads. Each request opens a `Memory` of its own and passes it in."""
 
-    def __init__(self, home: Home, warn: Warn = lambda _: None) -> None:
+    def __init__(self, home: Home, warn: Tell = ignore) -> None:
         self.home, self.warn = home, warn
         self._shelving, self._indexing = threading.Lock(), threading.Lock()
         self._watch = Watch(home.kb)

@@ -39,7 +39,11 @@ class Watch:
             return None
         if not self._hears_all:
             return self._differences(self._sweep())
-        paths = {str(path.relative_to(self._kb)) for path in heard if _is_ours(path.name)}
+        paths = {
+            str(path.relative_to(self._kb))
+            for path in heard
+            if layout.is_note_or_sidecar(path.name)
+        }
         return paths | self._unheard()
 
     def _present(self) -> dict[Path, int]:
@@ -70,10 +74,6 @@ class Watch:
     def _differences(self, stamps: Stamps) -> set[str]:
         before, self._stamps = self._stamps, stamps
         return {path for path, _ in before.items() ^ stamps.items()}
-
-
-def _is_ours(name: str) -> bool:
-    return layout.is_note(name) or name.endswith(layout.SIDECAR)
 
 
 def _has_links(folder: Path) -> bool:

@@ -9,5 +9,5 @@ FIXTURES = ROOT / "tests" / "fixtures"
 PARTS = ROOT / ".ci" / "parts"
 MODELS = Path(os.environ.get("HF_HOME") or PARTS / "huggingface")
 # Other people's notes, prompts and transcripts, which are not ours to publish.
-CORPUS = Path(os.environ.get("REFLECT_TEST_CORPUS") or ROOT.parent / "shared")
+CORPUS = Path(os.environ.get("REFLECT_TEST_CORPUS") or PARTS / "corpus")
 REFLECT = Path(sys.executable).with_name("reflect")

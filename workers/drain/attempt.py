@@ -210,4 +210,4 @@ class Attempt:
 def _recorded_answer(memory: Memory, entry: queue.Entry) -> tuple[Event, Event] | None:
     """The start of an attempt that was cut short, and the answer that it had paid for."""
     answered = memory.log.last(ModelAnswered.TYPE, cause=entry.run) if entry.run else None
-    return (memory.log.find(entry.run or "")[0], answered) if answered else None
+    return (started, answered) if answered and (started := memory.log.get(entry.run)) else None

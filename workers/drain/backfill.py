@@ -1,6 +1,6 @@
 """Queue the sessions that were held before reflect was there to notice them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from reflect.harnesses.discovery import Found, recent_transcripts
 from reflect.harnesses.transcripts import Extent
 from reflect.projections import queue
 from reflect.settings import drain
+from reflect.telling import Counting
 from reflect.workers.drain import briefing, gate
 from reflect.workers.drain.answer import SYSTEM
 from reflect.workers.drain.reading import Reading, Unreadable, read
@@ -30,7 +31,7 @@ def writer_of(memory: Memory) -> str:
     return options_for(memory, clients.chosen_writer(memory.home)).writer
 
 
-def survey(memory: Memory, since: datetime, progress: Callable[[int, int], None]) -> list[Session]:
+def survey(memory: Memory, since: datetime, progress: Counting) -> list[Session]:
     """Every session since then, newest first, judged as the drain would judge it."""
     transcripts, writer = recent_transcripts(memory.home, since), writer_of(memory)
     sessions = []

@@ -67,7 +67,7 @@ class Excerpt:
             last = number
         return "\n".join(lines)
 
-    def keep(self, number: int, rank: Rank, turn: Turn, budget: int) -> None:
+    def keep(self, number: int, rank: Rank, turn: Turn) -> None:
         """Make room by dropping what matters least, oldest first."""
         if not turn.text:
             return
@@ -75,13 +75,13 @@ class Excerpt:
         self._ranked[rank].append(number)
         self._sizes[rank] += _cost(turn)
         for lesser in (Rank.CONTEXT, Rank.STRUGGLE, Rank.TYPED):
-            while sum(self._sizes.values()) > budget and self._ranked[lesser]:
+            while sum(self._sizes.values()) > BUDGET and self._ranked[lesser]:
                 self._sizes[lesser] -= _cost(self._kept.pop(self._ranked[lesser].popleft()))
 
-    def has_room_for(self, turn: Turn, budget: int) -> bool:
+    def has_room_for(self, turn: Turn) -> bool:
         """Whether one more teaching leaves a quarter of the budget for the rest."""
         used = self._sizes[Rank.TEACHING]
-        return not used or used + _cost(turn) <= budget * 3 // 4
+        return not used or used + _cost(turn) <= BUDGET * 3 // 4
 
 
 def excerpt_of(
@@ -91,7 +91,6 @@ def excerpt_of(
     start: int = 0,
     until: int | None = None,
     everything: bool = False,
-    budget: int = BUDGET,
 ) -> Excerpt:
     """Stops early if teachings alone fill the budget; the rest waits for another call."""
     excerpt = Excerpt(start)
@@ -100,7 +99,7 @@ def excerpt_of(
     for number, whole in enumerate(turns):
         rank, turn = _ranked(whole, marks)
         # The turns of one line go together, as the next read starts after it.
-        full = rank == Rank.TEACHING and not excerpt.has_room_for(turn, budget)
+        full = rank == Rank.TEACHING and not excerpt.has_room_for(turn)
         if turn.end > excerpt.end and (full or (until is not None and turn.end > until)):
             excerpt.more = True
             break
@@ -109,12 +108,12 @@ def excerpt_of(
             open_until = number + _WINDOW
             for earlier, context in recent:
                 if earlier >= number - _WINDOW:
-                    excerpt.keep(earlier, Rank.CONTEXT, _bounded(context, marks), budget)
+                    excerpt.keep(earlier, Rank.CONTEXT, _bounded(context, marks))
             recent.clear()
         if turn.typed:
-            excerpt.keep(number, rank, turn, budget)
+            excerpt.keep(number, rank, turn)
         elif everything or number <= open_until:
-            excerpt.keep(number, rank, _bounded(turn, marks), budget)
+            excerpt.keep(number, rank, _bounded(turn, marks))
         else:
             recent.append((number, turn))
     return excerpt

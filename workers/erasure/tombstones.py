@@ -15,7 +15,7 @@ from reflect.workers.erasure.of_note import plan_for_keys
 from reflect.workers.erasure.of_text import phrases_for
 from reflect.workers.erasure.plan import Data, Plan, Replacements, emptied
 from reflect.workers.memory import Memory
-from reflect.workers.notes.lineage import event_with, key_of
+from reflect.workers.notes.lineage import key_of
 
 Revision = TypeVar("Revision", bound=NoteRevision)
 
@@ -115,10 +115,10 @@ def _plan_for(memory: Memory, tombstone: Event) -> Plan | None:
     """Fingerprints tell the text, so it also leaves events that the other machine never saw."""
     log = memory.log
     erased = TextErased.model_validate(Tombstones(log).applied_to(tombstone).data)
-    named = filter(None, (event_with(log, id) for id in erased.replacements))
+    named = filter(None, (log.get(id) for id in erased.replacements))
     dictated = {e.id: new for e in named if (new := erased.replacements[e.id]) != e.data}
     if keys := set(erased.keys):
-        until = stored.position if (stored := event_with(log, tombstone.id)) else log.head()
+        until = stored.position if (stored := log.get(tombstone.id)) else log.head()
         versions = (event for event in log.read("note.*", until=until) if key_of(event) in keys)
         if not (dictated or _texts_in(versions, erased.fingerprints)):
             return None

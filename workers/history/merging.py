@@ -43,7 +43,7 @@ def merge(memory: Memory, events: Iterable[Event]) -> Counter[str]:
 def obey_ahead(memory: Memory, events: Iterable[Event]) -> None:
     """Carry out new tombstones before `merge` stores them, so that a crash leaves them to redo."""
     tombstones = (event for event in events if event.type == TOMBSTONE and _is_usable(event))
-    obey(memory, [event for event in tombstones if not memory.log.find(event.id)])
+    obey(memory, [event for event in tombstones if not memory.log.get(event.id)])
 
 
 def _is_usable(event: Event) -> bool:
@@ -56,7 +56,7 @@ def _is_usable(event: Event) -> bool:
 
 def _store(memory: Memory, event: Event) -> bool:
     log = memory.log
-    if log.db.execute("SELECT 1 FROM reflect_log WHERE id = ?", [event.id]).fetchall():
+    if log.get(event.id):
         return False
     # A file deleted on another machine is history there, and deletes nothing here.
     kb = None if event.type == NoteRemoved.TYPE else memory.kb
@@ -65,13 +65,9 @@ def _store(memory: Memory, event: Event) -> bool:
 
 def _free_series(log: Log, event: Event) -> str:
     """A copied state folder makes two machines with one name; the other's series gets a mark."""
-    last = "SELECT coalesce(max(origin_seq), 0) FROM reflect_log WHERE origin = ?"
     taken = "SELECT 1 FROM reflect_log WHERE origin = ? AND origin_seq = ?"
     origin = event.origin
-    if (
-        origin == log.origin
-        and event.origin_seq != log.db.execute(last, [origin]).fetchone()[0] + 1
-    ):
+    if origin == log.origin and event.origin_seq != log.last_in_series(origin) + 1:
         origin += "~"
     while log.db.execute(taken, [origin, event.origin_seq]).fetchall():
         origin += "~"

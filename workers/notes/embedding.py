@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,7 @@ from reflect.models.embedder import load_embedder, model_name, require_embedder
 from reflect.models.served import ServedEmbedder
 from reflect.projections.vectors import Coverage, VectorCache, coverage, open_vectors
 from reflect.settings import core
-
-Progress = Callable[[int, int], None]  # done, total
+from reflect.telling import Counting, ignore
 
 FEW_PASSAGES = 64  # what a command embeds in passing, and through the daemon
 _BATCH = 128
@@ -29,7 +28,7 @@ def embed_missing(
     *,
     fetch: bool = False,
     most: int | None = None,
-    progress: Progress = lambda *_: None,
+    progress: Counting = ignore,
 ) -> str:
     """Embed the newest `most` passages that lack a vector. Returns why it could not, or "".
 
@@ -73,7 +72,7 @@ def _attempt_mark(home: Home) -> Path:
     return home.kb_views.with_suffix(".embedding")
 
 
-def _fill(home: Home, name: str, thorough: bool, most: int | None, progress: Progress) -> None:
+def _fill(home: Home, name: str, thorough: bool, most: int | None, progress: Counting) -> None:
     backlog = coverage(home) not in (None, Coverage(name, complete=True))
     if backlog and not thorough and not home.settings[core.NO_JOBS]:
         most = most or FEW_PASSAGES
@@ -112,7 +111,7 @@ def _missing(home: Home, model: str) -> list[tuple[str, str]]:
 
 
 def _embed(
-    home: Home, cache: VectorCache, missing: Sequence[tuple[str, str]], progress: Progress
+    home: Home, cache: VectorCache, missing: Sequence[tuple[str, str]], progress: Counting
 ) -> None:
     for start in range(0, len(missing), _BATCH):
         hashes, texts = zip(*missing[start : start + _BATCH], strict=True)

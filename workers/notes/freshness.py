@@ -3,7 +3,6 @@
 import os
 import sqlite3
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 from reflect.errors import ReflectError
 from reflect.events.database import connect_to_read
@@ -12,12 +11,10 @@ from reflect.events.log import Log
 from reflect.home import Home
 from reflect.notes import layout
 from reflect.projections.catalog import RELEASE
+from reflect.telling import Progress, Tell, ignore
 from reflect.workers.boundary import repairing
 from reflect.workers.notes.embedding import FEW_PASSAGES, embed_in_background, embed_missing
 from reflect.workers.upgrade.due import is_due
-
-if TYPE_CHECKING:
-    from reflect.workers.memory import Progress, Warn
 
 
 def is_fresh(home: Home) -> bool:
@@ -68,9 +65,7 @@ def _is_projected(home: Home, log: Log, kb: str) -> bool:
     return log.id_at(position) == event and log.last("note.*", after=position, kb=kb) is None
 
 
-def freshen(
-    home: Home, warn: "Warn", tell: "Warn | None" = None, progress: "Progress" = lambda *_: None
-) -> None:
+def freshen(home: Home, warn: Tell, tell: Tell | None = None, progress: Progress = ignore) -> None:
     """Take in hand edits and unapplied events. Where that fails, readers get the last state."""
     if home.state.exists() and not os.access(home.state, os.W_OK):
         return

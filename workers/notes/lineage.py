@@ -26,16 +26,12 @@ def revision_in(event: Event) -> NoteRevision | None:
     return payload if isinstance(payload, NoteRevision) else None
 
 
-def event_with(log: Log, id: str) -> Event | None:
-    return next((event for event in log.find(id) if event.id == id), None)
-
-
 def ancestry(log: Log, ids: Iterable[str]) -> History:
     """These revisions and all that they replace, as far as this log has them."""
     found: History = {}
     waiting = list(ids)
     while waiting:
-        event = None if (id := waiting.pop()) in found else event_with(log, id)
+        event = None if (id := waiting.pop()) in found else log.get(id)
         if event and (revision := revision_in(event)):
             found[id] = revision
             waiting += revision.parents

@@ -16,6 +16,7 @@ from reflect.notes import layout
 from reflect.notes.checks import complaints, sidecar_fault
 from reflect.notes.note import Note, read_note
 from reflect.projections.catalog import Catalog
+from reflect.telling import Counting
 from reflect.text import counted
 from reflect.workers.notes.revisions import next_revision
 
@@ -65,7 +66,7 @@ class Scan:
         self.claimed: set[str] = set()
         self.found = Findings()
 
-    def batches(self, progress: Callable[[int, int], None]) -> Iterator[Findings]:
+    def batches(self, progress: Counting) -> Iterator[Findings]:
         if self.missing == "ask":
             self._refuse_an_accident()
         suspects = {path for path in self.disk if self._may_differ(path)} | self.gone

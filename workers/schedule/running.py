@@ -23,8 +23,7 @@ Run = JobFinished | JobFailed
 
 def last_run(log: Log, job: Job, kb: str) -> Event | None:
     """Kept as a bookmark: a job that has never run would cost a search of every other's runs."""
-    event = log.meta(_bookmark(job, kb))
-    return next(iter(log.find(event)), None) if event else None
+    return log.get(log.meta(_bookmark(job, kb)))
 
 
 def next_run(memory: Memory, job: Job) -> datetime:

@@ -5,16 +5,17 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, timedelta
+from functools import partial
 from queue import SimpleQueue
 
 from reflect import clock
 from reflect.errors import Busy, ReflectError
-from reflect.events.database import is_corrupt
 from reflect.files import locked
 from reflect.home import Home
+from reflect.telling import Tell
+from reflect.workers.boundary import repairing
 from reflect.workers.drain.holds import is_held
-from reflect.workers.history.recovery import repair
-from reflect.workers.memory import Warn, open_memory
+from reflect.workers.memory import open_memory
 from reflect.workers.schedule.running import Run, run_due
 from reflect.workers.schedule.table import JOBS, Job
 
@@ -26,19 +27,22 @@ def is_running(home: Home) -> bool:
     return is_held(home.lock("scheduler"))
 
 
-def serve(home: Home, show: Callable[[Run], None], warn: Warn) -> None:
+def serve(home: Home, show: Callable[[Run], None], warn: Tell) -> None:
     """Run until interrupted. Jobs run on this thread, so a signal ends them and their children."""
+
+    def run_if_due(job: Job) -> None:
+        # A new home each time, so that a changed `reflect.toml` takes effect.
+        with suppress(Busy), open_memory(Home(home.env), warn=warn) as memory:
+            for run in run_due(memory, [job]):
+                show(run)
+
     with _alone(home), _timers() as rung:
         while True:
             job = rung.get()
             try:
-                # A new home each time, so that a changed `reflect.toml` takes effect.
-                with suppress(Busy), open_memory(Home(home.env), warn=warn) as memory:
-                    for run in run_due(memory, [job]):
-                        show(run)
+                repairing(home, warn, partial(run_if_due, job))
             except (ReflectError, OSError, sqlite3.Error) as error:
-                if not (is_corrupt(error) and repair(home, warn)):
-                    warn(f"cannot run {job.name}: {error}")
+                warn(f"cannot run {job.name}: {error}")
 
 
 @contextmanager

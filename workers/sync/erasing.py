@@ -12,7 +12,7 @@ from reflect.events.types.erasure import TextErased
 from reflect.redaction import Redact, redact_data
 from reflect.workers.erasure.plan import Replacements, emptied
 from reflect.workers.erasure.tombstones import without_texts
-from reflect.workers.notes.lineage import event_with, key_of
+from reflect.workers.notes.lineage import key_of
 from reflect.workers.sync.border import TRAVELS, refusal
 from reflect.workers.sync.shared_log import SharedLog
 
@@ -63,7 +63,7 @@ def still_holding(shared: SharedLog, redact: Redact) -> int:
 
 def _as_they_may_leave(shared: SharedLog, log: Log, named: Replacements) -> Replacements:
     """Without what the border took out, or what another machine has erased meanwhile."""
-    unheard = (e for e in shared.tombstones() if not (refusal(e) or event_with(log, e.id)))
+    unheard = (e for e in shared.tombstones() if not (refusal(e) or log.get(e.id)))
     erasures = (TextErased.model_validate(tombstone.data) for tombstone in unheard)
     marks = [mark for erased in erasures if not erased.keys for mark in erased.fingerprints]
     return {
@@ -78,7 +78,7 @@ def _unseen(shared: SharedLog, log: Log, tombstone: Event, fingerprints: list[st
     """For the events that the erasure could not name, because they were not here yet."""
     changes = {}
     for event in _revisions(shared):
-        if (here := event_with(log, event.id)) and here.position < tombstone.position:
+        if (here := log.get(event.id)) and here.position < tombstone.position:
             continue
         if (data := without_texts(event, fingerprints)) != event.data:
             changes[event.id] = data

@@ -107,7 +107,7 @@ class Exchange:
             self._save()
 
     def _take_tombstones(self, events: list[Event]) -> None:
-        new = [erasing.completed(self.shared, e) for e in events if not self.memory.log.find(e.id)]
+        new = [erasing.completed(self.shared, e) for e in events if not self.memory.log.get(e.id)]
         obey_ahead(self.memory, new)
         self.tally.pulled += merge(self.memory, new).total()
 

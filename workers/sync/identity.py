@@ -14,7 +14,6 @@ from reflect.events.envelope import Event
 from reflect.events.types.notes import NoteRemoved
 from reflect.projections.projection import all_projections
 from reflect.workers.memory import Memory, open_memory
-from reflect.workers.notes.lineage import event_with
 from reflect.workers.sync.bookmark import Bookmark, bound_kbs
 from reflect.workers.sync.border import TRAVELS
 
@@ -47,7 +46,7 @@ def settle_in(memory: Memory, bookmark: Bookmark) -> None:
 def notice_twin(memory: Memory, arriving: Iterable[Event]) -> None:
     """A disk image, or a copy made before any sync, shows only in what the other one sent."""
     log = memory.log
-    ours = [event_with(log, event.id) for event in arriving if event.origin == log.origin]
+    ours = [log.get(event.id) for event in arriving if event.origin == log.origin]
     kbs = {event.kb for event in ours if event and event.kb and event.type in TRAVELS}
     strayed = kbs - {memory.kb}
     for kb in strayed - bound_kbs(log):

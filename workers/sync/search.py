@@ -9,6 +9,7 @@ from reflect.home import Home
 from reflect.models.embedder import Embedder
 from reflect.notes.terms import names, terms
 from reflect.recall.query import MOST_CHARACTERS, Hit, Query
+from reflect.recall.ranking import RELATED
 from reflect.workers.sync.target import target_of
 
 if TYPE_CHECKING:
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 Scores = dict[str, float]  # by key
 
 _CANDIDATES = 100
-_RELATED = 0.25  # a cosine below this is noise
 _ALLOWED = "(%(retired)s OR retired = '' AND coalesce(expires > %(now)s, true))"
 
 # BM25, which ts_rank is not: it ignores how rare a word is. Marking the query's words and
@@ -118,7 +118,7 @@ def _arms(
 
 def _fuse(arms: dict[str, Scores]) -> Scores:
     """The sum of z-scores among the candidates. A note with no vector yet counts as average."""
-    related = {key for key, cosine in arms["passage"].items() if cosine > _RELATED}
+    related = {key for key, cosine in arms["passage"].items() if cosine > RELATED}
     fused = dict.fromkeys(arms["keywords"].keys() | related, 0.0)
     keywords = dict.fromkeys(arms["passage"], 0.0) | arms["keywords"]
     for scores in filter(None, (keywords, arms["whole"], arms["passage"])):

@@ -32,7 +32,9 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
             raise NotFound(f"{path} does not exist")
         if path.is_dir():
             folder = path / "documents" if (path / "documents").is_dir() else path
-            yield from (file for file in sorted(folder.iterdir()) if _is_checked(file.name))
+            yield from (
+                file for file in sorted(folder.iterdir()) if layout.is_note_or_sidecar(file.name)
+            )
         else:
             yield path
 
@@ -50,7 +52,7 @@ def staged(home: Home) -> Iterator[tuple[Path, list[Path]]]:
     git("rev-parse", "--show-toplevel")
     changed = git("diff", "--cached", "--name-only", "--diff-filter=d", "-z").split("\0")
     names = [name for name in changed if name.rpartition("/")[0] == "documents"]
-    names = [name for name in names if _is_checked(name.rpartition("/")[2])]
+    names = [name for name in names if layout.is_note_or_sidecar(name.rpartition("/")[2])]
     with TemporaryDirectory() as folder:
         wanted = [*names, *git("ls-files", "--", SCHEMA).split()]
         git("checkout-index", f"--prefix={folder}/", "-z", "--stdin", stdin="\0".join(wanted))
@@ -112,7 +114,3 @@ def _validator(schema: bytes) -> Any:
         raise BadInput(f"{SCHEMA} is not a JSON schema: {one_line(str(error), 100)}") from None
     # An empty registry, or a `$ref` would be fetched from the network.
     return Validator(loaded, format_checker=Validator.FORMAT_CHECKER, registry=Registry())
-
-
-def _is_checked(name: str) -> bool:
-    return layout.is_note(name) or name.endswith(layout.SIDECAR)

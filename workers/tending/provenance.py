@@ -97,8 +97,8 @@ def _is_of(event: Event, note: StoredNote) -> bool:
 
 def _causes(memory: Memory, event: Event) -> Iterator[Event]:
     seen = {event.id}
-    while event.cause and event.cause not in seen and (found := memory.log.find(event.cause)):
-        seen.add((event := found[0]).id)
+    while event.cause not in seen and (cause := memory.log.get(event.cause)):
+        seen.add((event := cause).id)
         yield event
 
 

@@ -19,6 +19,7 @@ from reflect.secrets import mask
 from reflect.settings import lifecycle
 from reflect.text import decode, encoding_of
 from reflect.workers.memory import Memory
+from reflect.workers.notes.lineage import revision_in
 
 _HEADING = "## Lessons learned"
 
@@ -96,11 +97,10 @@ def _changed_lesson(memory: Memory, event: Event) -> Iterator[tuple[Note, str]]:
         lesson = successor[0].key_insight
     elif after.retired in ("retired", "reverted"):
         lesson = f"No longer holds: {lesson}"
-    for parent in map(payload_of, memory.log.find(revision.parents[0])):
-        if isinstance(parent, NoteRevision):
-            before = read_note(parent.content, stem_of(parent.file))
-            if before.key_insight != lesson and not before.retired:
-                yield before, lesson
+    if (earlier := memory.log.get(revision.parents[0])) and (parent := revision_in(earlier)):
+        before = read_note(parent.content, stem_of(parent.file))
+        if before.key_insight != lesson and not before.retired:
+            yield before, lesson
 
 
 def _concerns(tag: str, note: Note) -> bool:

@@ -123,7 +123,7 @@ def _is_due(memory: Memory) -> bool:
 
 def _was_undone(memory: Memory, cluster: Cluster) -> bool:
     """A person took these notes back, so only a person may merge them again."""
-    heads = (event for note in cluster.notes for event in memory.log.find(note.head))
+    heads = filter(None, (memory.log.get(note.head) for note in cluster.notes))
     return not cluster.queued and any(event.data.get("by") == "undo" for event in heads)
 
 

@@ -84,7 +84,7 @@ def _reversal(
 
 def _before(memory: Memory, change: Change) -> dict[str, Any]:
     parents = change.parents if isinstance(change, NoteRevision) else []
-    known = [payload_of(event) for parent in parents for event in memory.log.find(parent)]
+    known = [payload_of(event) for event in filter(None, map(memory.log.get, parents))]
     revisions = [revision for revision in known if isinstance(revision, NoteRevision)]
     if not revisions:
         return {"place": "archived"}

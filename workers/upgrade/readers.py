@@ -98,7 +98,7 @@ def _member(path: Path, key: str, kind: type[Member]) -> Member:
 def _metrics(memory: "Memory", path: Path) -> Iterator[Draft]:
     for line in _lines(memory, path, MetricImported):
         # A knowledge base that was moved has a new id, and must not lose its lines to the old.
-        if (known := memory.log.find(line.id)) and known[0].kb != memory.kb:
+        if (known := memory.log.get(line.id)) and known.kb != memory.kb:
             yield line._replace(id=stable_id(line.id, memory.kb))
         else:
             yield line
@@ -122,7 +122,7 @@ def _lines(memory: "Memory", path: Path, kind: type[ImportedLine]) -> Iterator[D
         if not isinstance(id := record.get(journal.OWN_MARK), str):
             text = stable_id(kind.TYPE, record)
             met[text] += 1
-            while start and memory.log.find(stable_id(text, met[text])):
+            while start and memory.log.get(stable_id(text, met[text])):
                 met[text] += 1  # its twins lie before `start`
             id = stable_id(text, met[text])
         with suppress(ValueError):  # too deep to store, so as good as a broken line

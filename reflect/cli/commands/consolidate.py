@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -8,6 +7,7 @@ from reflect.cli.output import format_option, say, say_json, tell, warn
 from reflect.errors import NotFound
 from reflect.home import Home
 from reflect.project import find_project
+from reflect.telling import Tell
 from reflect.text import counted
 from reflect.workers.ingest import consolidation, orphans
 
@@ -50,7 +50,7 @@ def command(home: Home, dry_run: bool, yes: bool, delete: bool, format: str) -> 
         say_json({"folders": merged.folders, "diff": diff} | done)
 
 
-def _preview(merged: consolidation.Merge, diff: str, show: Callable[[str], None]) -> None:
+def _preview(merged: consolidation.Merge, diff: str, show: Tell) -> None:
     if not merged.folders:
         show("No worktree left a memory behind.")
         return

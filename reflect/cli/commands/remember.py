@@ -1,12 +1,8 @@
-from pathlib import Path
-
 import click
 
-from reflect.cli.opening import described, embed, split, writable
+from reflect.cli.opening import described, embed, required_project, split, writable
 from reflect.cli.output import format_option, say, say_json
-from reflect.errors import BadInput
 from reflect.home import Home
-from reflect.project import find_project
 from reflect.secrets import mask
 from reflect.text import well_formed
 from reflect.workers.notes.adding import remember
@@ -31,12 +27,10 @@ def command(
     reflect remember "Use Decimal, never floats, for money"
     reflect remember --project "Run make verify before opening a pull request"
     """
-    here = find_project(Path.cwd()) if project else None
-    if project and here is None:
-        raise BadInput("--project needs a git repository, and this folder is in none")
+    only_in = required_project().id if project else None
     with writable(home) as memory:
         sentence, labels = well_formed(" ".join(text)), split(well_formed(tags or ""))
-        note = remember(memory, sentence, project=here.id if here else None, tags=labels)
+        note = remember(memory, sentence, project=only_in, tags=labels)
     embed(home)
     if format == "json":
         say_json(described(note))

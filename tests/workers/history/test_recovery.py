@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 
 from reflect import clock
+from reflect.errors import DamagedMidway
 from reflect.events.backups import backups
 from reflect.events.database import is_sound
 from reflect.events.envelope import draft
 from reflect.events.log import Log
 from reflect.events.salvage import salvage
+from reflect.events.types.errors import ErrorRaised
+from reflect.workers.boundary import repairing
 from reflect.workers.history import backup
 from reflect.workers.memory import open_memory
 from tests.support.user import files_under
@@ -98,6 +101,57 @@ def test_a_salvage_that_is_cut_short_is_finished_by_the_next_command(user, lived
     assert salvage(user.home)
     assert "was damaged and is kept" in user.run("verify").stderr
     assert len(user.json("list", "--all")) == 2
+
+
+def test_a_note_deleted_before_the_backup_can_still_come_back(user, lived_in):
+    [path] = user.home.documents.glob("use-pnpm*.md")
+    path.unlink()
+    user.run("reindex")
+    user.run("schedule", "tick", "backup")
+    user.run("restore", path.stem)
+    user.home.log.unlink()
+
+    assert [note["id"] for note in user.json("list")] == [path.stem]
+    assert path.exists()
+    user.run("verify")
+
+
+def test_a_lost_log_does_not_lift_the_daily_cap(user, fake_model):
+    fake_model.answers({"notes": []}, cost=0.25)
+    user.run("drain", user.write_transcript("Always greet the platypus."))
+    before = user.json("status")["spend"]
+    user.home.log.unlink()
+    assert user.json("status")["spend"] == before
+    assert (before["calls"], before["usd"]) == (1, 0.25)
+
+
+def damage_table(path, table):
+    with closing(sqlite3.connect(path)) as db:
+        [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", [table])
+    with path.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+
+
+def test_damage_met_while_writing_ledgers_does_not_repeat_the_command(user, lived_in):
+    damage_table(user.home.state_views, "costs")
+    user.run("errors", "append", "--source", "script", "--kind", "odd", "--message", "Once")
+    assert len(user.events("error.raised")) == 1
+    user.run("verify")
+
+
+def test_nor_is_work_redone_that_had_stored_something(user, lived_in):
+    damage_table(user.home.state_views, "backfilled_costs")
+
+    def work():
+        with open_memory(user.home) as memory:
+            memory.append(ErrorRaised(source="script", kind="odd", message="Once"))
+            memory.state.execute("SELECT * FROM backfilled_costs").fetchall()
+
+    with pytest.raises(DamagedMidway):
+        repairing(user.home, print, work)
+    assert len(user.events("error.raised")) == 1
+    assert is_sound(user.home.state_views)
 
 
 def test_backups_rotate(memory):
