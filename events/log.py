@@ -94,10 +94,11 @@ class Log:
         with transaction(self.db):
             self.db.executemany("UPDATE reflect_log SET data = ? WHERE id = ?", rows)
 
-    def fingerprints(self) -> list[str]:
-        """Of every text that was erased, so that it is not captured again."""
-        query = "SELECT json_extract(data, '$.fingerprints') FROM reflect_log WHERE type = ?"
-        rows = self.db.execute(query, [TOMBSTONE])
+    def fingerprints(self, *, of_notes: bool = True) -> list[str]:
+        """Of what was erased, so that it is not captured again: texts, and the words of notes."""
+        query = """SELECT json_extract(data, '$.fingerprints') FROM reflect_log
+                   WHERE type = ? AND (? OR NOT coalesce(json_array_length(data, '$.keys'), 0))"""
+        rows = self.db.execute(query, [TOMBSTONE, of_notes])
         return [mark for (marks,) in rows for mark in json.loads(marks or "[]")]
 
     def read(

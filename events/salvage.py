@@ -2,21 +2,25 @@
 
 import heapq
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from reflect import clock
 from reflect.events.backups import backups, is_lost
-from reflect.events.database import delete_database, is_sound, transaction
+from reflect.events.database import delete_database, has_table, is_sound, transaction
 from reflect.events.envelope import Event
 from reflect.events.log import Log
 from reflect.files import locked, private_folder
 from reflect.home import Home
 from reflect.text import counted
 
+_PAGE_BYTES = 4096
+_PAGE_COUNT = slice(28, 32)  # in SQLite's header
 _GIVE_UP_AFTER = 200_000  # unreadable positions in a row, where the last one is unknown
 
 
@@ -38,7 +42,7 @@ def salvage(home: Home) -> bool:
         fresh = home.log.with_name(f"{home.log.name}.salvaged")
         delete_database(fresh)
         with Log.open(fresh) as log, transaction(log.db):
-            _fill(log, [home.log, *backups(home)])
+            _fill(log, home.log, backups(home))
             fate = "was missing or empty" if lost else f"was damaged and is kept as {aside}"
             news = (
                 f"the event log {fate}; {counted(log.head(), 'event')} could be salvaged or taken "
@@ -59,36 +63,57 @@ def _set_aside(log: Path, aside: Path) -> None:
             keep(part, f"{aside}{suffix}")
 
 
-def _fill(log: Log, paths: list[Path]) -> None:
+def _fill(log: Log, damaged: Path, copies: list[Path]) -> None:
     """The new log keeps an origin of its own: the old series may have lost its last numbers."""
     with ExitStack() as stack:
-        sources = [stack.enter_context(source) for source in filter(None, map(_open, paths))]
-        for source in sources:
-            _copy_tables(source.db, log.db)
+        scratch = Path(stack.enter_context(TemporaryDirectory(dir=damaged.parent)))
+        first = _open(damaged) or _open(_with_first_page(damaged, copies, scratch))
+        sources = [stack.enter_context(one) for one in (first, *map(_open, copies)) if one]
+        _copy_tables([source.db for source in sources], log.db)
         for event in heapq.merge(*map(_readable_events, sources), key=lambda e: e.position):
             with suppress(sqlite3.IntegrityError):
                 log.merge([event])
 
 
 def _open(path: Path) -> Log | None:
-    try:
-        if log := Log.open_to_read(path):
-            log.db.text_factory = lambda data: data.decode(errors="replace")
-    except sqlite3.DatabaseError:
-        return None
-    return log
+    db = sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True) if path.exists() else None
+    if db:
+        db.text_factory = lambda data: data.decode(errors="replace")
+        with suppress(sqlite3.DatabaseError):
+            db.execute("PRAGMA writable_schema = ON")  # or SQLite refuses a file that was cut short
+            if has_table(db, "reflect_log"):
+                return Log(db)
+        db.close()
+    return None
 
 
-def _copy_tables(source: sqlite3.Connection, target: sqlite3.Connection) -> None:
+def _with_first_page(damaged: Path, copies: list[Path], folder: Path) -> Path:
+    """A copy with another log's first page, which says where the tables are and nothing more."""
+    copy = folder / damaged.name
+    if damaged.exists() and damaged.stat().st_size:
+        with Log.open(empty := folder / "empty.db"):
+            donor = copies[0] if copies else empty
+        with donor.open("rb") as file:
+            page = bytearray(file.read(_PAGE_BYTES))
+        page[_PAGE_COUNT] = bytes(4)  # so that the file's size decides
+        shutil.copy(damaged, copy)
+        with copy.open("r+b") as file:
+            file.write(page)
+    return copy
+
+
+def _copy_tables(sources: list[sqlite3.Connection], target: sqlite3.Connection) -> None:
     """The ids of knowledge bases, and the tables of reflect-kb 0.3, which share the file."""
-    kbs = _readable_rows(source, "reflect_kbs")
-    target.executemany("INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?, ?)", kbs)
-    for kind, name, _, _, sql in _readable_rows(source, "sqlite_master"):
-        if kind == "table" and not name.startswith(("reflect_", "sqlite_")):
-            with suppress(sqlite3.DatabaseError):  # a newer source has supplied it
-                target.execute(sql)
-                for row in _readable_rows(source, name):
-                    target.execute(f'INSERT INTO "{name}" VALUES ({",".join("?" * len(row))})', row)
+    for source in sources:
+        kbs = _readable_rows(source, "reflect_kbs")
+        target.executemany("INSERT OR IGNORE INTO reflect_kbs VALUES (?, ?, ?)", kbs)
+        for kind, name, _, _, sql in _readable_rows(source, "sqlite_master"):
+            if kind == "table" and not name.startswith(("reflect_", "sqlite_")):
+                with suppress(sqlite3.DatabaseError):  # a newer source has supplied it
+                    target.execute(sql)
+                    for row in max((_readable_rows(one, name) for one in sources), key=len):
+                        marks = ", ".join("?" * len(row))
+                        target.execute(f'INSERT INTO "{name}" VALUES ({marks})', row)
 
 
 def _readable_events(log: Log) -> Iterator[Event]:

@@ -29,14 +29,14 @@ def switch_off(home: Home, project: Project | None) -> None:
     for mark in _marks(home, project):
         if not mark.exists():
             private_folder(mark.parent)
-            write_atomic(mark, f"{project.id if project else 'everywhere'}\n".encode())
+            write_atomic(mark, f"{project.id if project else 'everywhere'}\n".encode(), mode=0o600)
 
 
 def switch_on(home: Home, project: Project | None) -> None:
     """Undoes only the `switch_off` of the same scope."""
     for mark in filter(Path.exists, _marks(home, project)):
         pause = f"{mark.name} {mark.stat().st_mtime} {time.time()}\n"
-        write_atomic(home.state / _PAUSES, (_past_pauses(home) + pause).encode())
+        write_atomic(home.state / _PAUSES, (_past_pauses(home) + pause).encode(), mode=0o600)
         mark.unlink()
 
 

@@ -24,7 +24,7 @@ from reflect.files import locked
 from reflect.home import Home
 from reflect.projections.catalog import Catalog
 from reflect.projections.views import Views
-from reflect.redaction import Redact, without
+from reflect.redaction import Redact, redact_data, without
 from reflect.secrets import mask
 from reflect.telling import Progress, Tell, ignore
 from reflect.workers.notes import qmd
@@ -36,6 +36,7 @@ from reflect.workers.upgrade.due import shared_files
 from reflect.workers.upgrade.run import keep_up
 
 _MOST_WARNINGS = 10
+_BY_HAND = ("scan", "add", "edit", "browser")
 
 
 class Memory:
@@ -81,6 +82,7 @@ class Memory:
         """Append, then project, so that the caller sees its own writes."""
         events = self.log.append(drafts)
         self.committed += len(events)
+        self._notice_erased(events)
         self.catch_up()
         return events
 
@@ -176,6 +178,15 @@ class Memory:
             for fault in faults:
                 self.warn(fault)
 
+    def _notice_erased(self, events: list[Event]) -> None:
+        """A person's file keeps its bytes, so an old checkout can bring an erased text back."""
+        written = [event for event in events if event.data.get("by") in _BY_HAND]
+        erased = self.log.fingerprints(of_notes=False) if written else []
+        for data in (event.data for event in written if erased):
+            if (clean := redact_data(data, partial(without, erased))) != data:
+                self.warn(message := f"{clean['file']} holds erased text again; erase it once more")
+                self.report("erase", "erased_text_returned", message)
+
     @contextmanager
     def _lock(self) -> Iterator[None]:
         with locked(self.home.lock(self.home.kb_views.stem)):
@@ -192,8 +203,9 @@ class Memory:
         for found in scan.batches(partial(self.progress, "Reading notes")):
             if found.events or found.seen:
                 with transaction(self.log.db):
-                    self.log.append([self.draft(payload) for payload in found.events])
+                    events = self.log.append([self.draft(payload) for payload in found.events])
                     self.ledger.update(found.seen)
+                self._notice_erased(events)
                 self.catch_up()
             self.scanned.update(payload.TYPE for payload in found.events)
             warnings += found.warnings

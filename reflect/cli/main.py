@@ -1,5 +1,6 @@
 """The `reflect` group. It loads only the command that is run, and words every failure."""
 
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -104,4 +105,7 @@ def run(args: Sequence[str]) -> int:
     # Unwind on Ctrl-C or termination, so that children are killed and temporary files removed.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+    for name, mode in {"stdin": "r", "stdout": "w", "stderr": "w"}.items():
+        if getattr(sys, name) is None:  # it was closed, as by `>&-`
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     cli.main(args, prog_name="reflect")

@@ -12,6 +12,7 @@ from reflect.text import printable
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 WANTS_JSON = "reflect.wants_json"
+_SHORT_CELL = 20
 
 
 def say(text: str = "") -> None:
@@ -31,18 +32,21 @@ def say_json(value: object, *, indent: int | None = None, sort_keys: bool = Fals
 
 
 def say_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    """The first column is never cut or folded where avoidable, as it is what people copy."""
+    """Short cells are never folded, nor where avoidable the first column, which people copy."""
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, show_header=any(columns))
-    for number, column in enumerate(columns):
-        table.add_column(column, overflow="fold", no_wrap=number == 0)
-    for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
     console = Console(width=None if sys.stdout.isatty() else 240, highlight=False)
+    lines = [[Text(printable(str(cell))) for cell in row] for row in rows]
+    for number, column in enumerate(columns):
+        widest = max((line[number].cell_len for line in lines if number < len(line)), default=0)
+        room = console.width // 2 if number == 0 else _SHORT_CELL
+        table.add_column(column, overflow="fold", no_wrap=widest <= room)
+    for line in lines:
+        table.add_row(*line)
     with console.capture() as drawn:
         if title:
             console.print(Text(printable(title), style="bold"))

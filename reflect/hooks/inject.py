@@ -20,7 +20,7 @@ def run(visit: Visit) -> None:
     ):
         from reflect.hooks import moments
 
-        moments.AT[moment.kind](visit)
+        moments.at(visit)
 
 
 def _at_tool(visit: Visit, tool: Tool) -> None:

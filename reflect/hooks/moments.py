@@ -1,9 +1,11 @@
 """Which notes each moment calls for."""
 
+import sqlite3
 from collections.abc import Callable, Sequence
 
 from reflect import clock
 from reflect.daemon import client
+from reflect.events.database import is_corrupt
 from reflect.harnesses.neutral import Tool
 from reflect.hooks.context import Context
 from reflect.hooks.delivery import deliver, fleet_backend
@@ -48,7 +50,7 @@ def at_prompt(visit: Visit) -> None:
     picks = _ranked(visit, visit.moment.prompt) + _lost(visit)
     if visit.moment.source == "startup":  # this client cannot inject at its session's start
         picks += _opening(visit)[1]
-    deliver(visit, "prompt", visit.moment.prompt, picks, even_if_empty=True)
+    deliver(visit, "prompt", visit.moment.prompt, _not_overruled(visit, picks), even_if_empty=True)
 
 
 def before_delegating(visit: Visit, task: str) -> None:
@@ -82,12 +84,21 @@ def at_failure(visit: Visit, tool: Tool) -> None:
         deliver(visit, "failure", text, _ranked(visit, text, error))
 
 
-AT: dict[str, Callable[[Visit], None]] = {
+_AT: dict[str, Callable[[Visit], None]] = {
     "session_start": at_session_start,
     "before_compact": before_compaction,
     "prompt": at_prompt,
     "subagent_start": at_subagent_start,
 }
+
+
+def at(visit: Visit) -> None:
+    try:
+        _AT[visit.moment.kind](visit)
+    except sqlite3.DatabaseError as error:
+        if is_corrupt(error):
+            visit.start_job("reindex", "--force")  # which meets the damage too, and mends it
+        raise
 
 
 def _opening(visit: Visit) -> tuple[str, list[Pick]]:
@@ -104,6 +115,20 @@ def _opening(visit: Visit) -> tuple[str, list[Pick]]:
     fitting = listed.naming(notes_naming(visit.home, changed))
     fitting += _ranked(visit, text)
     return text, [*rules[:1], *fitting, *rules[1:]]
+
+
+def _not_overruled(visit: Visit, picks: list[Pick]) -> list[Pick]:
+    """A prompt that changes a rule must not be answered with the old one."""
+    rules = [draft.data["quote"] for draft in visit.drafts if draft.type == "signal.rule"]
+    if not (rules and picks):
+        return picks
+    from reflect.notes.comparison import compare
+
+    def stands(pick: Pick) -> bool:
+        verdicts = (compare(pick.hit.note.key_insight, rule) for rule in rules)
+        return {"negated", "changed"}.isdisjoint(verdicts)
+
+    return list(filter(stands, picks))
 
 
 def _lost(visit: Visit) -> list[Pick]:

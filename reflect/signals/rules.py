@@ -11,6 +11,7 @@ from reflect.signals.wording import rules as wording
 
 _LONGEST_RULE = 300
 _LONGEST_MESSAGE = 800  # beyond it, a message is a specification or was pasted
+_DICTATED = r"(?i)remember: *\w"  # with a comma, it may only be a reminder
 _OPENING = r"(?i)(?:and|but|so) |[\w '’]{1,40}[,.!:] "
 _TURN_TO_A_RULE = r"(?i),? (?:and|but) (?=(?:from now on|going forward|in (?:the )?future),? \w)"
 # A rule with no other words is about nothing: "always allow", "never again".
@@ -106,6 +107,8 @@ def _cue(sentences: Sequence[Sentence], number: int) -> tuple[str, bool]:
     """The words that make a sentence look like a rule, and whether they plainly state one."""
     words = sentences[number].words
     point = context.PREAMBLES.strip(words)
+    if re.match(_DICTATED, sentences[number].text):
+        return "remember", True
     for form in _FORMS:
         if cue := _marked(form, words):
             return cue, form.declared or not _specifies_a_task(sentences, number)

@@ -63,3 +63,32 @@ def test_long_work_shows_its_progress_on_stderr(user, monkeypatch):
 
 def test_a_mistyped_command_gets_a_suggestion(user):
     assert "'search'" in user.run("serach", "money", code=2).stderr
+
+
+def test_a_closed_stream_is_not_a_fault(user):
+    done = subprocess.run(["sh", "-c", "reflect status >&- <&-"], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_narrow_table_keeps_dates_whole(user):
+    user.run("remember", "Always run the whole of the integration suite before you cut a release")
+    screen, terminal = pty.openpty()
+    subprocess.run([REFLECT, "list"], stdout=terminal, env=os.environ | {"COLUMNS": "80"})
+    assert user.json("list")[0]["created"][:10].encode() in os.read(screen, 2**16)
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_a_secret_pasted_unseen_is_erased_to_its_last_line(user):
+    key = "first-line-7731-aa\nsecond-line-8842-bb\nthird-line-9953-cc"
+    note = user.write_note("key", f"Before\n\n{key}")
+    screen, terminal = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    with subprocess.Popen([REFLECT, "erase", "--text", "-", "--yes"], **streams) as erase:
+        assert os.read(screen, 100).startswith(b"The text to erase")
+        os.write(screen, f"x\x7f{key}\n".encode())
+        assert erase.wait(60) == 0
+    assert b"-line-" not in os.read(screen, 2**16)
+    assert note.read_text() == "Before\n\n<erased>\n"
+    os.close(screen)
+    os.close(terminal)

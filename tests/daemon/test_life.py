@@ -13,7 +13,8 @@ from reflect import clock
 from reflect.daemon import client
 from reflect.models import wire
 from reflect.recall.query import Query
-from tests.support.daemon import eventually, is_running, start_daemon
+from tests.support.daemon import is_running, start_daemon
+from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("with_daemon")
 

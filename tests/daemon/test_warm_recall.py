@@ -8,7 +8,7 @@ from reflect import clock
 from reflect.daemon import client
 from reflect.recall.engine import Engine
 from reflect.recall.query import Query
-from tests.support.daemon import eventually
+from tests.support.waiting import eventually
 
 HEAVY = {"click", "numpy", "onnxruntime", "pydantic", "rich", "sqlite_utils", "yaml"}
 

@@ -6,7 +6,7 @@ import math
 import pytest
 
 from reflect.projections.vectors import coverage
-from tests.support.daemon import eventually
+from tests.support.waiting import eventually
 
 CANDIDATES = json.dumps(
     {"candidates": [{"id": "a", "text": "Use Decimal for money"}, {"id": "b", "text": "Cats purr"}]}

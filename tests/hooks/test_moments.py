@@ -11,8 +11,8 @@ import pytest
 
 from reflect.events import spool
 from reflect.events.types.notes import NoteRemoved
-from tests.support.daemon import eventually
 from tests.support.user import git
+from tests.support.waiting import eventually
 
 PROMPT = "Add a discount to the money calculation"
 SHOP = "example.com/acme/shop"
@@ -227,3 +227,20 @@ def test_text_survives_a_locale_that_is_not_utf8(user, monkeypatch):
     assert (cited(text), lesson in text) == (["tiền"], True)
     assert served(user)[0]["query"] == "làm tròn tiền tệ 💸 \ufffd"
     assert user.events("error.raised") == []
+
+
+def test_a_prompt_that_changes_a_rule_is_not_given_the_old_one(user):
+    user.run("remember", "Always use tabs for indentation.")
+    assert "tabs" in user.prompt("Fix the indentation of the tabs in this file", "one")
+    assert user.prompt("From now on use spaces for indentation, not tabs.", "two") == ""
+
+
+@pytest.mark.parametrize("loss", [Path.unlink, lambda path: path.write_bytes(b"\xff" * 8192)])
+def test_a_prompt_that_finds_the_index_lost_has_it_rebuilt(user, monkeypatch, loss):
+    user.run("remember", "Use Decimal, never floats, for money")
+    for path in (user.home.kb_views, user.home.state_views):
+        loss(path)
+    monkeypatch.delenv("REFLECT_NO_JOBS")
+    assert user.prompt("Add a discount to the money calculation") == ""
+    monkeypatch.setenv("REFLECT_NO_JOBS", "1")
+    eventually(lambda: "Decimal" in user.prompt("Add a discount to the money calculation"))

@@ -2,20 +2,11 @@
 
 import os
 import subprocess
-import time
 
 import pytest
 
 from reflect.daemon import client
-
-
-def eventually(condition, seconds=60):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return value
+from tests.support.waiting import eventually
 
 
 def is_running(pid):

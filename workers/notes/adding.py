@@ -12,6 +12,7 @@ from reflect.notes.layout import MOST_BYTES
 from reflect.notes.lesson import Lesson
 from reflect.notes.note import read_note
 from reflect.projections.catalog import StoredNote
+from reflect.redaction import without
 from reflect.text import decode
 from reflect.workers.memory import Memory
 from reflect.workers.notes import curation
@@ -98,6 +99,9 @@ def remember(
     """
     if not any(character.isalnum() for character in text):
         raise BadInput("there is nothing to remember: the text is empty or has no words")
+    # An erased note may be taught again. An erased secret may not come back with a lesson.
+    erased = memory.log.fingerprints(of_notes=False)
+    text, *tags = (without(erased, words) for words in (text, *tags))
     now = memory.clock()
     body = text.strip() + (f"\n\nApplies to {project}." if project else "")
     taught = {"taught_at": stamp(now)}

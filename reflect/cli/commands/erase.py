@@ -5,6 +5,7 @@ import click
 
 from reflect.cli.opening import embed, writable
 from reflect.cli.output import format_option, say, say_json, tell, warn
+from reflect.cli.unseen import ask_unseen
 from reflect.daemon import client
 from reflect.errors import ReflectError
 from reflect.home import Home
@@ -25,7 +26,7 @@ SECTION = "Curate"
 OUT_OF_REACH = (
     "git history and remotes, the team's repository included",
     "your clients' transcripts, and the files that notes were imported from",
-    "archives made by `reflect export`, and backups that reflect did not make",
+    "what `reflect export` and `reflect replay --into` wrote, and your own backups",
     "other machines, until they sync",
     "a Postgres server's backups, write-ahead log and pages that are not yet vacuumed",
 )
@@ -78,7 +79,7 @@ def command(
 
 def _typed_or_piped() -> str:
     if sys.stdin.isatty():
-        return well_formed(click.prompt("The text to erase", hide_input=True, err=True))
+        return ask_unseen("The text to erase")
     return decode(sys.stdin.buffer.read(8 * MOST_CHARACTERS))
 
 

@@ -117,6 +117,9 @@ _OTHER_WAYS = Phrases({
     "leave it alone": f"^ keep|leave {_THAT}|them !going|up|simple|short|brief *",
     "you can just": "you can actually|just|simply",
     "stick to": "stick to|with",
+    "I changed my mind": "i|we have? changed my|our mind|minds",
+    "forget the rule": "^ forget|ignore|scratch|drop the|that|my|our *? rule|convention|policy",
+    "forget what I said": "^ forget|ignore|scratch what i said|told",
 })  # fmt: skip
 
 CORRECTIONS = _FAULTS | _DISLIKES | _OTHER_WAYS

@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from itertools import count
 
 import pytest
@@ -12,6 +11,7 @@ import pytest
 from tests.support.draining import CORRECTION, MONEY, live_rules, notes_of, queued_session
 from tests.support.places import REFLECT
 from tests.support.user import User
+from tests.support.waiting import eventually
 
 ESCAPES = sys.platform == "linux"  # elsewhere, a child that leaves its group is out of reach
 HANG = f"""
@@ -46,13 +46,6 @@ for line in sys.stdin:
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
 """
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def survivors(fake_model):

@@ -208,3 +208,20 @@ def test_an_older_archive_of_another_machine_arrives_without_the_text(user, tmp_
 
     assert [note["title"] for note in user.json("list")] == [RULE.replace(SECRET, ERASED)]
     assert traces(user.folder, "walrus") == []
+
+
+def test_remember_leaves_it_out_but_an_erased_note_can_be_taught_again(user):
+    user.run("erase", "--text", "Saffron-Heron-6120", "--yes")
+    assert (
+        user.json("remember", "Log in with Saffron-Heron-6120")["title"] == "Log in with <erased>"
+    )
+    lesson = "Always greet the platypus before lunch"
+    user.run("erase", user.json("remember", lesson)["id"], "--yes")
+    assert user.json("remember", lesson)["title"] == lesson
+
+
+def test_a_file_that_brings_it_back_is_reported(user):
+    user.run("erase", "--text", "Saffron-Heron-6120", "--yes")
+    user.write_note("checked-out", "Log in with Saffron-Heron-6120")
+    assert "checked-out.md holds erased text again" in user.run("reindex").stderr
+    assert [event["data"]["kind"] for event in user.events("error.*")] == ["erased_text_returned"]

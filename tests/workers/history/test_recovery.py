@@ -37,12 +37,15 @@ def lived_in(user):
 def damage(path, where):
     data = bytearray(path.read_bytes())
     page = 0 if where == "header" else data.index(b"number 300 number") // 4096 * 4096
-    data[page : page + 4096] = b"\xff" * 4096
+    if where == "end":
+        del data[-4096:]
+    else:
+        data[page : page + 4096] = b"\xff" * 4096
     path.write_bytes(data)
     return bytes(data)
 
 
-@pytest.mark.parametrize("where", ["header", "middle"])
+@pytest.mark.parametrize("where", ["header", "middle", "end"])
 def test_a_damaged_log_is_set_aside_and_no_note_is_lost(user, lived_in, where):
     notes = files_under(user.home.documents)
     damaged = damage(user.home.log, where)
@@ -52,11 +55,11 @@ def test_a_damaged_log_is_set_aside_and_no_note_is_lost(user, lived_in, where):
     assert damaged in files_under(user.home.state / "damaged").values()
     assert files_under(user.home.documents) == notes
     assert sorted(note["status"] for note in user.json("list", "--all")) == ["archived", "live"]
-    saved = len(user.events("signal.rule"))
-    assert saved == 0 if where == "header" else SIGNALS - 15 < saved < SIGNALS
+    lost = SIGNALS - len(user.events("signal.rule"))
+    assert lost in {"header": [0], "middle": range(1, 15), "end": range(15)}[where]
 
 
-@pytest.mark.parametrize("where", ["header", "middle"])
+@pytest.mark.parametrize("where", ["header", "middle", "end"])
 def test_a_backup_fills_what_the_damage_took(user, lived_in, where):
     with open_memory(user.home) as memory:
         backup.job(memory)

@@ -1,6 +1,5 @@
 import json
 import shutil
-import time
 from itertools import count
 
 import pytest
@@ -10,6 +9,7 @@ from reflect.workers.memory import open_memory
 from reflect.workers.upgrade import due
 from tests.support.legacy import DATABASE_NOTES, LEGACY, old_sql
 from tests.support.user import files_under, git, make_repository
+from tests.support.waiting import eventually
 
 LEDGERS = ("errors.json", "drain-cost.jsonl", "fleet-ledger.json", "filed_issues.json")
 
@@ -124,13 +124,6 @@ def test_a_new_home_has_no_upgrade_and_no_empty_ledgers(user):
     user.run("remember", "Use pnpm")
     assert user.json("upgrade")["upgraded_at"] is None
     assert not [path for path in due.shared_files(user.home) if path.exists()]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.mark.parametrize("command", [("search", "vat"), ("log",), ("list",)])
