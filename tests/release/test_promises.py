@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shutil
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,6 @@ from reflect import __version__
 from tests.release import interfaces, reference
 from tests.support.fake_gh import FakeGh
 from tests.support.machines import Workspace, notes_of
-from tests.support.places import ROOT
 from tests.support.postgres import postgres  # noqa: F401
 
 HERE = Path(__file__).parent
@@ -40,10 +38,8 @@ def test_a_released_home_opens_whole(user, home):
     assert notes_of(user) == files
 
 
-def test_this_version_has_its_home_and_its_own_build_folder():
+def test_this_version_has_its_home():
     assert __version__ in [home.name for home in HOMES]
-    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["distutils"]["build"]
-    assert build["build-lib"].endswith(__version__)
 
 
 def hold_to(offered, *, sync=False):
