@@ -72,8 +72,8 @@ def digest(data: bytes) -> str:
 
 
 @contextmanager
-def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
-    """Hold an exclusive lock. The kernel frees it if the process dies, so it is never stale."""
+def locked(path: Path, *, wait: bool = True) -> Iterator[int]:
+    """Hold an exclusive lock, and yield its descriptor. It dies with the process, never stale."""
     private_folder(path.parent)
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
@@ -81,6 +81,6 @@ def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
             fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
         except BlockingIOError:
             raise Busy(f"another {path.stem} is running") from None
-        yield
+        yield descriptor
     finally:
         os.close(descriptor)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from reflect.files import locked, private_folder, read_if_present, write_atomic
+from reflect.files import locked, read_if_present
 from reflect.home import Home
 
 LIFETIME = timedelta(days=7)
@@ -27,20 +27,21 @@ class Scratch:
             return {}
         return value if isinstance(value, dict) else {}
 
-    def write(self, value: dict[str, Any]) -> None:
-        with suppress(OSError):  # a full or read-only disk must not cost the hook its answer
-            private_folder(self.path.parent)
-            write_atomic(self.path, json.dumps(value).encode(), mode=0o600, durable=False)
-
     @contextmanager
     def updating(self) -> Iterator[dict[str, Any]]:
-        """Read, change and write, in turn with the hooks of parallel tool calls."""
+        """Read, change and write, in turn with the hooks of parallel tool calls.
+
+        It is written in place, as making and renaming a file costs a fortieth of a hook.
+        """
         with ExitStack() as stack:
-            with suppress(OSError):
-                stack.enter_context(locked(self.path.with_suffix(".lock")))
+            file = None
+            with suppress(OSError):  # a full or read-only disk must not cost the hook its answer
+                file = stack.enter_context(locked(self.path))
             value = self.read()
             yield value
-            self.write(value)
+            if file is not None:
+                with suppress(OSError):  # padded, so that a reader never meets the old text's end
+                    os.pwrite(file, json.dumps(value).encode().ljust(os.fstat(file).st_size), 0)
 
 
 def expire(home: Home, now: datetime) -> None:

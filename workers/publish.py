@@ -56,7 +56,7 @@ def _write_unless_changed(
     return True
 
 
-def _other_writers_lock(path: Path) -> AbstractContextManager[None]:
+def _other_writers_lock(path: Path) -> AbstractContextManager[object]:
     lock = path.with_suffix(".lock")
     return locked(lock) if lock.exists() else nullcontext()
 

@@ -42,6 +42,14 @@ def judge(
     return _recall(home, query, now, warn, gated=True, hurry=hurry)
 
 
+def foresee(home: Home, query: Query, now: datetime) -> None:
+    """Have a running daemon start on the `judge` that will follow, without waiting for it."""
+    if (name := model_name(home)) and not home.settings[models.NO_DAEMON]:
+        request = _request(home, name, query, now, gated=True) | {"op": "foresee"}
+        with suppress(wire.NoAnswer):
+            wire.exchange(home, request, _GLANCE_SECONDS)
+
+
 def warm(home: Home) -> None:
     """Have the daemon get ready for this knowledge base, without waiting for it."""
     if name := model_name(home):

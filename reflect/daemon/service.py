@@ -4,7 +4,7 @@ import os
 import threading
 from binascii import b2a_base64
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -31,6 +31,8 @@ class Service:
         self.models: set[str] = set()
         self._loading: dict[str, threading.Lock] = defaultdict(threading.Lock)
         self._recalling = ThreadPoolExecutor(1)  # an engine belongs to one thread
+        self._foreseeing = ThreadPoolExecutor(1)
+        self._foreseen: dict[str, Future[Message]] = {}  # the latest only; a request has its time
         self._engine = lru_cache(_MOST_ENGINES)(self._new_engine)
 
     def answer(self, request: Message) -> Message:
@@ -39,8 +41,12 @@ class Service:
                 return {"pid": os.getpid(), "models": sorted(self.models)}
             case "warm":
                 return self.warm(**request)
+            case "foresee":
+                self._foreseen = {repr(request): self._foreseeing.submit(self._recall, **request)}
+                return {}
             case "recall":
-                return self._recall(**request)
+                begun = self._foreseen.pop(repr(request), None)
+                return begun.result() if begun else self._recall(**request)
             case "embed":
                 return self._embed(**request)
             case "rerank":

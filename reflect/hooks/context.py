@@ -43,8 +43,9 @@ class Context:
                 state["lost"] = state.pop("keys", [])
 
     def clear(self) -> None:
-        if self._scratch and self._read():
-            self._scratch.write({})
+        if self._read():
+            with self._updating() as state:
+                state.clear()
 
     def hand_over(self, keys: list[str]) -> None:
         """Keep what a task recalled for its subagent, whose start does not repeat the task."""

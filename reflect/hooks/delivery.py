@@ -7,6 +7,7 @@ from reflect.hooks.context import Context
 from reflect.hooks.visit import Visit
 from reflect.projections.catalog import reading
 from reflect.recall import rendering
+from reflect.recall.query import MOST_NOTES
 from reflect.recall.rendering import Injection, Pick
 from reflect.settings import injection as settings
 
@@ -20,7 +21,7 @@ def deliver(
     unique: dict[str, Pick] = {}
     for pick in picks:
         unique.setdefault(pick.hit.note.key, pick)
-    injection = _inject(visit, list(unique.values())[: rendering.MOST_NOTES])
+    injection = _inject(visit, list(unique.values())[:MOST_NOTES])
     latency = round((clock.now() - visit.now).total_seconds() * 1000, 1)
     harness = visit.moment.harness
     if fleet_backend(visit) == "shadow":

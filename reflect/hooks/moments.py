@@ -11,11 +11,9 @@ from reflect.hooks.context import Context
 from reflect.hooks.delivery import deliver, fleet_backend
 from reflect.hooks.visit import Visit
 from reflect.recall.listed import Listed
-from reflect.recall.query import MOST_CHARACTERS, Query
-from reflect.recall.rendering import MOST_NOTES, Pick, passing
+from reflect.recall.rendering import Pick, passing
 from reflect.secrets import mask
 from reflect.settings import core
-from reflect.text import head_and_tail, well_formed
 
 # Shares of the time that the hook has left, which leave enough for keywords to answer after both.
 _DAEMON_SHARE = 0.6
@@ -151,18 +149,12 @@ def _catch_up(visit: Visit) -> None:
 
 
 def _ranked(visit: Visit, text: str, error: str = "") -> list[Pick]:
-    text = well_formed(head_and_tail(text, MOST_CHARACTERS))
-    query = Query(text, MOST_NOTES, projects=_aliases(visit), error=error)
     seconds = _time_left(visit) * _DAEMON_SHARE
-    return passing(client.judge(visit.home, query, visit.now, hurry=seconds))
+    return passing(client.judge(visit.home, visit.query(text, error), visit.now, hurry=seconds))
 
 
 def _listed(visit: Visit) -> Listed:
-    return Listed(visit.home, _aliases(visit), visit.now)
-
-
-def _aliases(visit: Visit) -> tuple[str, ...]:
-    return visit.project.aliases if visit.project else ()
+    return Listed(visit.home, visit.aliases, visit.now)
 
 
 def _time_left(visit: Visit) -> float:

@@ -6,7 +6,7 @@ from reflect.daemon import client
 from reflect.home import Home
 from reflect.projections.catalog import reading
 from reflect.recall import rendering
-from reflect.recall.query import Hit, Query
+from reflect.recall.query import MOST_NOTES, Hit, Query
 from reflect.recall.rendering import Injection, Pick
 from reflect.telling import Tell, ignore
 
@@ -15,7 +15,7 @@ _RUNNERS_UP = 5
 
 def preview(home: Home, prompt: str, now: datetime, projects: tuple[str, ...] = ()) -> Injection:
     """`projects` are the aliases of the project that asks. Nothing is recorded."""
-    passed, withheld = verdicts(home, Query(prompt, rendering.MOST_NOTES, projects=projects), now)
+    passed, withheld = verdicts(home, Query(prompt, MOST_NOTES, projects=projects), now)
     with reading(home) as notes:
         injection = rendering.injection(rendering.items_for(notes, passed))
     return injection._replace(withheld=injection.withheld + withheld)

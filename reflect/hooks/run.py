@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 32 * 2**20
 
-# Each has `run(visit)`. Capture comes first, so that a slow recall cannot cost a signal.
-STEPS = ("capture", "history", "jobs", "inject")
+# Each has `run(visit)`. Capture comes early, so that a slow recall cannot cost a signal.
+STEPS = ("foresee", "capture", "history", "jobs", "inject")
 
 
 class OutOfTime(BaseException):
@@ -82,7 +82,7 @@ class Hook:
         data = b"" if sys.stdin.isatty() else sys.stdin.buffer.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             raise OverLimit("the payload is over the limit of 32 MiB")
-        payload = json.loads(data.decode("utf-8-sig", "replace").strip() or "{}")
+        payload = json.loads(data.decode(errors="replace").removeprefix("\ufeff").strip() or "{}")
         if not isinstance(payload, dict):
             raise BadInput("the payload is not a JSON object")
         return read_moment(self.home, self.args[0], self.args[1], payload)

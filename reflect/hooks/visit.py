@@ -7,9 +7,11 @@ from reflect import clock
 from reflect.harnesses.neutral import Moment, Reply
 from reflect.home import Home
 from reflect.project import Project, find_project
+from reflect.text import head_and_tail, well_formed
 
 if TYPE_CHECKING:
     from reflect.events.envelope import Draft
+    from reflect.recall.query import Query
     from reflect.scratch import Scratch
 
 
@@ -26,6 +28,16 @@ class Visit:
     @cached_property
     def project(self) -> Project | None:
         return find_project(self.moment.cwd) if self.moment.cwd else None
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return self.project.aliases if self.project else ()
+
+    def query(self, text: str, error: str = "") -> "Query":
+        from reflect.recall.query import MOST_CHARACTERS, MOST_NOTES, Query
+
+        text = well_formed(head_and_tail(text, MOST_CHARACTERS))
+        return Query(text, MOST_NOTES, projects=self.aliases, error=error)
 
     def scratch(self, topic: str) -> "Scratch":
         from reflect.scratch import Scratch

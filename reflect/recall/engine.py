@@ -64,14 +64,16 @@ class Engine:
         if not _is_indexed(notes):
             return []
         query = query._replace(text=well_formed(query.text[:MOST_CHARACTERS]))
-        keywords = Keywords(notes.db, query.text, query.error or query.text)
-        pool = Pool(notes.db, query, now, scoped=scoped)
-        if keywords.is_empty or not pool.size:
-            return []
-        nearness = None
         if self._meanings:
             self._meanings.refresh(notes.db)
-            nearness = self._meanings.nearness(query.text)
+        coming = self._meanings.nearness(query.text) if self._meanings else None
+        try:
+            keywords = Keywords(notes.db, query.text, query.error or query.text)
+            pool = Pool(notes.db, query, now, scoped=scoped)
+        finally:
+            nearness = coming.result() if coming else None
+        if keywords.is_empty or not pool.size:
+            return []
         return rank(notes, pool, query, now, keywords, nearness)
 
 

@@ -79,6 +79,7 @@ class Keywords:
             for (one, two), spelled in zip(pairwise(self._phrase), pairwise(typed), strict=True)
             if len(typed) <= _FEW_WORDS or STOP_WORDS.isdisjoint(spelled)
         }
+        self.rough = self._rough()
 
     @property
     def is_empty(self) -> bool:
@@ -94,7 +95,7 @@ class Keywords:
         """The share of the query's weight that is in everyday words."""
         return sum(self._rarity[term] for term in self._asked & everyday()) / self._mass
 
-    def rough(self) -> dict[int, float]:
+    def _rough(self) -> dict[int, float]:
         """The notes that hold the rarer words, best first by SQLite's BM25."""
         chosen: list[str] = []
         postings = 0

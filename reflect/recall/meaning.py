@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import cached_property
 from math import isnan
@@ -48,6 +49,7 @@ class Meanings:
 
     def __init__(self, home: Home, model: Embedder) -> None:
         self._home, self._model = home, model
+        self._worker = ThreadPoolExecutor(1)
         self._slots: dict[str, int] = {}
         self._blocks: list[tuple[Slots, NDArray[np.float32]]] = []
         self._last_vector = (0, "")
@@ -67,7 +69,11 @@ class Meanings:
                 with closing(cache):
                     self._read_vectors(cache)
 
-    def nearness(self, text: str) -> Nearness | None:
+    def nearness(self, text: str) -> Future[Nearness | None]:
+        """Worked out on another core, while the caller looks up keywords."""
+        return self._worker.submit(self._nearness, text)
+
+    def _nearness(self, text: str) -> Nearness | None:
         if not self._blocks or not self._notes:
             return None
         asked = self._model.embed([text])[0]

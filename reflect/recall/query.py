@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from reflect.projections.catalog import StoredNote
 
+MOST_NOTES = 3  # in one injection
 MOST_CHARACTERS = 8000
 
 

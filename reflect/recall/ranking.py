@@ -53,7 +53,7 @@ def rank(
 ) -> list[Ranked]:
     """The shortlisted notes that have anything to do with the query, best first."""
     period = period_in(query.text, now.date())
-    numbers = _shortlist(pool, query, period, keywords.rough(), nearness)
+    numbers = _shortlist(pool, query, period, keywords.rough, nearness)
     overlaps, plainness = keywords.overlaps(numbers), keywords.plainness
     ranked = []
     for note in notes.where("number IN (SELECT value FROM json_each(?))", [json.dumps(numbers)]):

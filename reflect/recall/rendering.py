@@ -9,7 +9,6 @@ from reflect.recall.query import Hit
 from reflect.secrets import mask
 from reflect.text import decode, one_line, printable
 
-MOST_NOTES = 3
 MOST_CHARACTERS = 1500
 CHARACTERS_A_TOKEN = 4
 HEADING = "## Prior learnings"

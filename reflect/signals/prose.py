@@ -13,12 +13,13 @@ SECRET = "<secret>"
 _TOKEN = "|".join((
     r"<REDACTED:\w+>",
     r"`[^`]{1,300}`",
-    r'"[^"]{1,600}"|“[^”]{1,600}”',
+    r'"[^"]{1,600}"',
     r"'\w[^']{1,200}'(?!\w)",
-    r"\w+(?:[-'’./:@]\w+)*",  # a word, a path or an address
+    r"\w+(?:[-'./:@]\w+)*",  # a word, a path or an address
     r"(?<![.!?])[.!?]+(?!\S)",  # the end of a sentence
-    r"[,;:(—–]| - |\.\.",  # the end of a clause
+    r"[,;:(]| - |\.\.",  # the end of a clause
 ))  # fmt: skip
+_PLAIN = str.maketrans("’“”—–", '\'"";;')  # which also makes the pattern quicker to compile
 # Quotations, comments, shells, diffs, tables, logs, and the notes that reflect itself injects.
 _NOT_PROSE = (">", "#", "//", "/*", "$ ", "+", "|", "@@", "[", "- [", "- **[", "{", "}", "E  ")
 _LOG_WORDS = ("error", "warning", "warn", "info", "debug", "fatal", "hint", "traceback", "npm")
@@ -100,7 +101,7 @@ def _is_output(line: str) -> bool:
 def _split(line: str) -> Iterator[Sentence]:
     start = 0
     words: list[str] = []
-    for token in re.finditer(_TOKEN, line):
+    for token in re.finditer(_TOKEN, line.translate(_PLAIN)):
         mark = token[0]
         if mark[0] not in ".!?" or mark == ".." or (words and words[-1] in _ABBREVIATIONS):
             words += _words(mark)
@@ -117,7 +118,8 @@ def _sentences(text: str, words: list[str], marked: bool) -> Iterator[Sentence]:
     marked = marked and words[-2:] not in _TAGS
     if marked and not asks and "," in text:
         statement, _, question = text.rpartition(",")
-        tail = [word for token in re.findall(_TOKEN, question) for word in _words(token)]
+        tokens = re.findall(_TOKEN, question.translate(_PLAIN))
+        tail = [word for token in tokens for word in _words(token)]
         if len(tail) > 3 and speech.QUESTIONS.opens(tail) and not speech.CONDITIONS.opens(words):
             yield Sentence(statement.strip(), words[: -len(tail)], False)
             yield Sentence(question.strip(), tail[:-1], True)
@@ -126,11 +128,11 @@ def _sentences(text: str, words: list[str], marked: bool) -> Iterator[Sentence]:
 
 
 def _words(token: str) -> list[str]:
-    if token[0] in "`\"“'<":
+    if token[0] in "`\"'<":
         return [SECRET if token[0] == "<" else NAME]
     if not (token[0].isalnum() or token[0] == "_"):
         return [BREAK]
-    word = token.lower().replace("’", "'")
+    word = token.lower()
     if word in _SPELLINGS:
         return _SPELLINGS[word].split()
     if (verb := word.removesuffix("n't").removesuffix("nt")) != word and verb in _NEGATED:

@@ -55,7 +55,7 @@ def vectors_only(lab, catalog):
     meanings = Meanings(lab.home, lab.model)
     meanings.refresh(catalog.db)
     stems = dict(catalog.db.execute("SELECT number, stem FROM notes"))
-    return lambda text: [stems[number] for number in meanings.nearness(text).nearest()]
+    return lambda text: [stems[number] for number in meanings.nearness(text).result().nearest()]
 
 
 def methods(lab, trial):

@@ -40,10 +40,12 @@ def measure(count):
                 log.append(batch)
         began = time.perf_counter()
         argv = [Path(sys.executable).with_name("reflect"), "replay"]
-        child = subprocess.Popen(argv, env=home.env, stdout=subprocess.DEVNULL)
+        child = subprocess.Popen(
+            argv, env=home.env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        )
         _, status, usage = os.wait4(child.pid, 0)
         if status:
-            sys.exit("replay failed")
+            sys.exit(child.stderr.read().decode())
         return time.perf_counter() - began, usage.ru_maxrss / 1024
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from reflect import clock
 from reflect.daemon import client
+from reflect.daemon.service import Service
 from reflect.recall.engine import Engine
 from reflect.recall.query import Query
 from tests.support.waiting import eventually
@@ -75,3 +76,19 @@ def test_a_warm_search_sees_an_edit_made_just_before(user, embedding_model, with
     user.write_note("cents", "# Store money as whole cents")
     path.unlink()
     assert user.search("money") == ["cents"]
+
+
+def test_a_foreseen_request_is_worked_once_and_answers_only_itself(user, monkeypatch):
+    user.run("remember", "Use Decimal, never floats, for money")
+    judge, judged = Engine.judge, []
+    monkeypatch.setattr(Engine, "judge", lambda *args: judged.append(args[1].text) or judge(*args))
+    service = Service(user.home)
+
+    def ask(op, text):
+        request = {"kb": str(user.home.kb), "model": None, "gated": True, "query": {"text": text}}
+        return service.answer(request | {"op": op, "now": "2026-06-01T00:00:00+00:00"})
+
+    assert ask("foresee", "money") == {}
+    assert ask("recall", "zebra")["hits"] == []
+    assert len(ask("recall", "money")["hits"]) == 1
+    assert sorted(judged) == ["money", "zebra"]

@@ -95,7 +95,8 @@ def _from_transcript(scene: Scene) -> dict[str, dict[str, tuple[float, float]]]:
         rows["AGT"] |= {id: (mark.at, 1) for id, mark in usage.agents.items()}
         for row, found in rows.items():
             rows[row] = {id: mark for id, mark in found.items() if mark[0] >= scene.since}
-        scratch.write(kept | {"offset": usage.offset})
+        with scratch.updating() as saved:
+            saved.update(kept, offset=usage.offset)
     return rows
 
 

@@ -1,7 +1,7 @@
 """What capture keeps between the hooks of one session."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from reflect.hooks.visit import Visit
@@ -50,8 +50,5 @@ class Session:
 @contextmanager
 def session_of(visit: Visit) -> Iterator[Session]:
     """Takes turns with the hooks of parallel tool calls."""
-    with ExitStack() as stack:
-        state: dict[str, Any] = {}
-        with suppress(OSError):  # with nowhere to remember, a signal is still worth recording
-            state = stack.enter_context(visit.scratch("capture").updating())
+    with visit.scratch("capture").updating() as state:
         yield Session(visit, state)
