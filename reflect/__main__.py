@@ -19,7 +19,7 @@ def main() -> int:
     if sys.getfilesystemencoding() != "utf-8":
         # Note names are UTF-8 on disk, whatever the locale says.
         os.execv(sys.executable, [sys.executable, "-P", "-X", "utf8", "-m", "reflect", *args])
-    gc.set_threshold(50_000)  # imports make many objects and no garbage
+    gc.set_threshold(300_000)  # imports make many objects and no garbage
     for words, module in QUICK.items():
         rest = args[len(words) :]
         if tuple(args[: len(words)]) == words and rest not in (["--help"], ["-h"]):

@@ -15,9 +15,7 @@ def run(visit: Visit) -> None:
     if moment.kind in ("before_tool", "after_tool"):
         if tool and moment.injects:
             _at_tool(visit, tool)
-    elif moment.kind in ("session_start", "before_compact", "subagent_start") or (
-        moment.kind == "prompt" and moment.prompt
-    ):
+    elif moment.kind != "prompt" or moment.prompt:
         from reflect.hooks import moments
 
         moments.at(visit)

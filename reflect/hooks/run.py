@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from reflect import clock
 from reflect.errors import BadInput, OverLimit
 from reflect.harnesses import hook_source, read_moment
-from reflect.harnesses.neutral import Moment
+from reflect.harnesses.neutral import Kind, Moment
 from reflect.home import Home
 from reflect.hooks import twins
 from reflect.hooks.visit import Visit
@@ -24,8 +24,16 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 32 * 2**20
 
-# Each has `run(visit)`. Capture comes early, so that a slow recall cannot cost a signal.
-STEPS = ("foresee", "capture", "history", "jobs", "inject")
+# Each has `run(visit)`, and is imported only at the moments named, or at all of them. Capture
+# comes before inject, so that a slow recall cannot cost a signal.
+STEPS: dict[str, tuple[Kind, ...]] = {
+    "foresee": ("prompt",),
+    "capture": (),
+    "history": ("turn_end", "session_end", "subagent_stop", "before_compact"),
+    "jobs": (),
+    "inject": ("session_start", "prompt", "before_tool", "after_tool", "subagent_start",
+               "before_compact"),
+}  # fmt: skip
 
 
 class OutOfTime(BaseException):
@@ -72,9 +80,10 @@ class Hook:
         self.visit = visit = Visit(self.home, moment)
         if is_off(self.home, visit.project) or twins.is_second(visit):
             return
-        for step in STEPS:
-            with self._guard():
-                import_module(f"reflect.hooks.{step}").run(visit)
+        for step, kinds in STEPS.items():
+            if not kinds or moment.kind in kinds:
+                with self._guard():
+                    import_module(f"reflect.hooks.{step}").run(visit)
 
     def _read(self) -> Moment | None:
         if len(self.args) < 2:
