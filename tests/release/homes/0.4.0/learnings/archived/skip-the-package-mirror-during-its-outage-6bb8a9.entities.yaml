@@ -1,5 +1,5 @@
 document_id: "Skip the package mirror during its outage"
-extracted_at: "2026-10-16T15:20:57.370399Z"
+extracted_at: "2026-10-16T16:28:31.732825Z"
 entities:
   - name: "ci"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "A rebase may hide a failing commit"
-extracted_at: "2026-05-24T15:20:57.370399Z"
+extracted_at: "2026-05-24T16:28:31.732825Z"
 entities:
   - name: "git"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Always use Decimal for money."
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Always use Decimal for money."
     type: "concept"

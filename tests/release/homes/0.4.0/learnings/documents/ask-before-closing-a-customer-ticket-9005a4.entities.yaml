@@ -1,5 +1,5 @@
 document_id: "Ask before closing a customer ticket"
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Ask before closing a customer ticket"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Build indexes concurrently in migrations"
-extracted_at: "2026-12-21T05:44:57.370399Z"
+extracted_at: "2026-12-21T06:52:31.732825Z"
 entities:
   - name: "postgres"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Builds fail on the old ARM runner"
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Builds fail on the old ARM runner"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Copy the lockfile before the source in a Dockerfile"
-extracted_at: "2026-07-23T15:20:57.370399Z"
+extracted_at: "2026-07-23T16:28:31.732825Z"
 entities:
   - name: "docker"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Dates in reports are ISO"
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Dates in reports are ISO"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Drain the queue before rotating broker credentials"
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Drain the queue before rotating broker credentials"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Drain the queue before rotating credentials"
-extracted_at: "2026-12-08T15:20:57.370399Z"
+extracted_at: "2026-12-08T16:28:31.732825Z"
 entities:
   - name: "redis"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "The staging passphrase is <erased>"
-extracted_at: "2026-12-25T15:20:58Z"
+extracted_at: "2026-12-25T16:28:32Z"
 entities:
   - name: "The staging passphrase is <erased>"
     type: "concept"

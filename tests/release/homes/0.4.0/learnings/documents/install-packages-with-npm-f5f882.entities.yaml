@@ -1,5 +1,5 @@
 document_id: "Install packages with npm"
-extracted_at: "2025-11-20T15:20:57.370399Z"
+extracted_at: "2025-11-20T16:28:31.732825Z"
 entities:
   - name: "node"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Install packages with pnpm"
-extracted_at: "2026-12-23T12:56:57.370399Z"
+extracted_at: "2026-12-23T14:04:31.732825Z"
 entities:
   - name: "pnpm"
     type: "concept"

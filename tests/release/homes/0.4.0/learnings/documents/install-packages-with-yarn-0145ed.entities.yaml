@@ -1,5 +1,5 @@
 document_id: "Install packages with yarn"
-extracted_at: "2026-07-28T15:20:57.370399Z"
+extracted_at: "2026-07-28T16:28:31.732825Z"
 entities:
   - name: "node"
     type: "concept"

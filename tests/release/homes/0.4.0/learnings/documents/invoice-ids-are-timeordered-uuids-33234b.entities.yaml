@@ -1,5 +1,5 @@
 document_id: "Invoice ids are time-ordered UUIDs"
-extracted_at: "2026-08-27T15:20:57.370399Z"
+extracted_at: "2026-08-27T16:28:31.732825Z"
 entities:
   - name: "invoices"
     type: "concept"

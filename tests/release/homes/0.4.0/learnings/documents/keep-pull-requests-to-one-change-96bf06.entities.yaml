@@ -1,5 +1,5 @@
 document_id: "Keep pull requests to one change"
-extracted_at: "2026-12-14T08:08:57.370399Z"
+extracted_at: "2026-12-14T09:16:31.732825Z"
 entities:
   - name: "git"
     type: "concept"

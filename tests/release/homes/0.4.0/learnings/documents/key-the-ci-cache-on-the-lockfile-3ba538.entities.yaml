@@ -1,5 +1,5 @@
 document_id: "Key the CI cache on the lockfile"
-extracted_at: "2026-11-14T15:20:57.370399Z"
+extracted_at: "2026-11-14T16:28:31.732825Z"
 entities:
   - name: "ci"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Load order lines in one query"
-extracted_at: "2026-10-31T15:20:57.370399Z"
+extracted_at: "2026-10-31T16:28:31.732825Z"
 entities:
   - name: "sqlalchemy"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Money is Decimal, never float"
-extracted_at: "2026-12-25T10:32:57.370399Z"
+extracted_at: "2026-12-25T11:40:31.732825Z"
 entities:
   - name: "decimal"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Nightly export overlaps itself"
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Nightly export overlaps itself"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Redis holds sessions, so it must not evict"
-extracted_at: "2026-09-28T15:20:57.370399Z"
+extracted_at: "2026-09-28T16:28:31.732825Z"
 entities:
   - name: "redis"
     type: "concept"

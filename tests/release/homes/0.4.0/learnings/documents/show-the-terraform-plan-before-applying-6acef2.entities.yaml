@@ -1,5 +1,5 @@
 document_id: "Show the Terraform plan before applying"
-extracted_at: "2026-12-17T03:20:57.370399Z"
+extracted_at: "2026-12-17T04:28:31.732825Z"
 entities:
   - name: "terraform"
     type: "concept"

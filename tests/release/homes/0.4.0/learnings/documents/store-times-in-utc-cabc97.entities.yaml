@@ -1,5 +1,5 @@
 document_id: "Store times in UTC"
-extracted_at: "2026-11-29T15:20:57.370399Z"
+extracted_at: "2026-11-29T16:28:31.732825Z"
 entities:
   - name: "time zones"
     type: "concept"

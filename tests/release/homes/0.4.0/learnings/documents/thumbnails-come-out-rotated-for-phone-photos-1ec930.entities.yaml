@@ -1,5 +1,5 @@
 document_id: "Thumbnails come out rotated for phone photos"
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Thumbnails come out rotated for phone photos"
     type: "concept"

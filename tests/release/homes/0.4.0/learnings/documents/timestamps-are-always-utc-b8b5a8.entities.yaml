@@ -1,5 +1,5 @@
 document_id: "Timestamps are always UTC"
-extracted_at: "2026-12-13T00:56:57.370399Z"
+extracted_at: "2026-12-13T02:04:31.732825Z"
 entities:
   - name: "time zones"
     type: "concept"

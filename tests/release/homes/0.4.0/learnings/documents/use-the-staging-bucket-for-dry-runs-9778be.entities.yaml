@@ -1,5 +1,5 @@
 document_id: "Use the staging bucket for dry runs"
-extracted_at: "2026-12-25T15:20:59Z"
+extracted_at: "2026-12-25T16:28:33Z"
 entities:
   - name: "Use the staging bucket for dry runs"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "VAT is rounded on each line"
-extracted_at: "2026-09-19T15:20:57.370399Z"
+extracted_at: "2026-09-19T16:28:31.732825Z"
 entities:
   - name: "vat"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "VAT is rounded on the invoice total"
-extracted_at: "2026-12-16T15:20:57.370399Z"
+extracted_at: "2026-12-16T16:28:31.732825Z"
 entities:
   - name: "vat"
     type: "concept"

@@ -1,5 +1,5 @@
 document_id: "Wait for a condition in tests, not for time"
-extracted_at: "2026-12-19T10:32:57.370399Z"
+extracted_at: "2026-12-19T11:40:31.732825Z"
 entities:
   - name: "flaky tests"
     type: "concept"

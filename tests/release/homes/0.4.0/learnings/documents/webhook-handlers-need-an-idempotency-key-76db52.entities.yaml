@@ -1,5 +1,5 @@
 document_id: "Webhook handlers need an idempotency key"
-extracted_at: "2026-12-24T08:08:57.370399Z"
+extracted_at: "2026-12-24T09:16:31.732825Z"
 entities:
   - name: "webhooks"
     type: "concept"
