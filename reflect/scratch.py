@@ -23,7 +23,7 @@ class Scratch:
     def read(self) -> dict[str, Any]:
         try:
             value = json.loads(read_if_present(self.path) or "{}")
-        except ValueError:
+        except (ValueError, OSError):
             return {}
         return value if isinstance(value, dict) else {}
 

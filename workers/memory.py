@@ -180,9 +180,11 @@ class Memory:
 
     def _notice_erased(self, events: list[Event]) -> None:
         """A person's file keeps its bytes, so an old checkout can bring an erased text back."""
-        written = [event for event in events if event.data.get("by") in _BY_HAND]
-        erased = self.log.fingerprints(of_notes=False) if written else []
-        for data in (event.data for event in written if erased):
+        notes = (event.data for event in events if event.type.startswith("note."))
+        written = [data for data in notes if data.get("by") in _BY_HAND]
+        if not (erased := written and self.log.fingerprints(of_notes=False)):
+            return
+        for data in written:
             if (clean := redact_data(data, partial(without, erased))) != data:
                 self.warn(message := f"{clean['file']} holds erased text again; erase it once more")
                 self.report("erase", "erased_text_returned", message)
