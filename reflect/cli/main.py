@@ -58,13 +58,13 @@ class Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        ctx.obj = ctx.obj or Home()
         try:
+            ctx.obj = ctx.obj or Home()
             return repairing(ctx.obj, warn, lambda: self._attempt(ctx))
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
-            if ctx.obj.env.get("REFLECT_DEBUG"):
+            if os.environ.get("REFLECT_DEBUG"):
                 raise
             message = explain(ctx.obj, "cli", error)
             if ctx.meta.get(WANTS_JSON):
