@@ -35,11 +35,15 @@ class Note:
 
     def text(self, *keys: str) -> str:
         """The first of these fields that has a value, as one line."""
-        return next(filter(None, (one_line(as_text(self.fields.get(key))) for key in keys)), "")
+        for key in keys:
+            if key in self.fields and (line := one_line(as_text(self.fields[key]))):
+                return line
+        return ""
 
     def items(self, *keys: str) -> list[str]:
         """The values of these fields, each a list or a single value."""
-        values = (self.fields.get(key) for key in keys)
+        if not (values := [self.fields[key] for key in keys if key in self.fields]):
+            return []
         flat = (item for value in values for item in (value if type(value) is list else [value]))
         return list(dict.fromkeys(filter(None, (one_line(as_text(item)) for item in flat))))
 
@@ -93,7 +97,7 @@ class Note:
     def tags(self) -> list[str]:
         return self.names("tags")
 
-    @property
+    @cached_property
     def confidence(self) -> str:
         """`high`, `medium`, `low` or `unknown`."""
         if (number := _share(self.text("confidence"))) is None:
@@ -106,12 +110,12 @@ class Note:
         stated = (_share(self.text(key)) for key in ("confidence_num", "confidence"))
         return next((number for number in stated if number is not None), WEIGHTS[self.confidence])
 
-    @property
+    @cached_property
     def project(self) -> str:
         project = self.text("project_id", "project").rstrip("/")
         return project if project.startswith("/") else project.lower()
 
-    @property
+    @cached_property
     def scope(self) -> Scope:
         """A project's bare name is only a label, unless the note also says `scope: project`."""
         scope = self.text("scope").lower()
@@ -125,11 +129,11 @@ class Note:
     def only_in(self) -> str:
         return self.scope.key
 
-    @property
+    @cached_property
     def expires(self) -> str | None:
         return stamp(end) if (end := self.time("forget_after")) else None
 
-    @property
+    @cached_property
     def created(self) -> datetime | None:
         return self.time("created", "captured_at", "date", "created_date", "updated")
 
@@ -141,7 +145,7 @@ class Note:
             return False
         return any(map(_CONFLICT.match, (*self.header.split("\n"), *self.prose())))
 
-    @property
+    @cached_property
     def retired(self) -> str:
         """Why the file keeps the note from being injected, or ""."""
         if self.is_conflicted:
@@ -165,7 +169,12 @@ class Note:
 @lru_cache(maxsize=256)
 def read_note(content: bytes, stem: str = "") -> Note:
     """Any bytes are a note."""
-    return Note(stem, *frontmatter.parse(decode(content)))
+    return Note(stem, *_parsed(content))
+
+
+@lru_cache(maxsize=256)  # a new note is read before it has a name, and after
+def _parsed(content: bytes) -> frontmatter.Document:
+    return frontmatter.parse(decode(content))
 
 
 def as_text(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from reflect.secrets.patterns import LONGEST, SPANS, TOKENS, Pattern
@@ -10,6 +10,7 @@ from reflect.secrets.values import is_secret
 from reflect.text import head_and_tail, visible
 
 _MARGIN = 4096
+_SHORT = 300  # titles, tags and keys, which come again and again
 _REST = r"""[^\s"'`\\]++"""
 _MARKER = r"<REDACTED:(\w+)>"
 
@@ -19,11 +20,18 @@ def mask(text: str, limit: int = 0) -> str:
 
     The cut comes after the masking, as half a token would no longer be recognised.
     """
+    return _mask_short(text, limit) if len(text) <= _SHORT else _mask(text, limit)
+
+
+def _mask(text: str, limit: int) -> str:
     text = _apply(SPANS, visible(text))  # a colour or a hidden character may split a secret
     if limit and len(text) > 2 * (limit + _MARGIN):
         text = f"{text[: limit + _MARGIN]}\n{text[-limit - _MARGIN :]}"
     text = _apply(TOKENS, text)
     return head_and_tail(text, limit) if limit else text
+
+
+_mask_short = lru_cache(maxsize=4096)(_mask)
 
 
 def kinds_in(text: str) -> list[str]:

@@ -1,6 +1,7 @@
 """Whether a value is a secret, where only the words before it suggest so."""
 
 import re
+from functools import lru_cache
 
 _TERMS = "(?i:ed25519|sha256|base64|oauth2|https?|html|ssh|sql|xml|tls|mcp|src)"
 _PIECE = r"[A-Z]?[a-z]++|[A-Z]{1,40}(?![a-z])|\d++"
@@ -56,8 +57,8 @@ def is_secret(name: str, sign: str, value: str, *, quoted: bool, last: bool = Fa
 
     The plainer the name and the assignment, the less random the value has to look.
     """
-    words = [word.lower() for word in re.findall(_PIECE, name) if word.isalpha()]
-    if not (_is_secrets_name(words) and name not in ("PWD", "OLDPWD") and is_password(value)):
+    words = _words_of_a_secrets_name(name)
+    if not (words and name not in ("PWD", "OLDPWD") and is_password(value)):
         return False
     if not quoted and re.match(_CALL, value):
         return False
@@ -80,6 +81,9 @@ def is_secret(name: str, sign: str, value: str, *, quoted: bool, last: bool = Fa
     return quoted or in_environment or (for_password and sign[0] == ":" and last and is_word)
 
 
-def _is_secrets_name(words: list[str]) -> bool:
+@lru_cache(maxsize=256)
+def _words_of_a_secrets_name(name: str) -> tuple[str, ...]:
+    """Empty if it is another kind of name."""
+    words = tuple(word.lower() for word in re.findall(_PIECE, name) if word.isalpha())
     hinted = not _HINTS.isdisjoint(words) or "".join(words).endswith((*_SECRETS, *_PASSWORDS))
-    return hinted and words[-1] not in _ABOUT and "public" not in words
+    return words if hinted and words[-1] not in _ABOUT and "public" not in words else ()

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from reflect.events.file_ledger import ABSENT, Seen, sighting
-from reflect.files import TEMPORARY, digest, read_if_present, replacing
+from reflect.files import TEMPORARY, digest, read_if_present, replacing, sync_folder
 from reflect.notes.layout import FOLDERS, SIDECAR, folded
 from reflect.workers.store import Memory
 
@@ -53,10 +53,10 @@ def write_notes(memory: Memory) -> list[str]:
             if write.key in clashing and _is_alias(kb / path):
                 continue  # its rival has just been written
             with suppress(FileExistsError):
-                # Syncing each sidecar of a large run costs seconds, and the log holds them.
-                durable = len(ours) <= _MANY or not path.endswith(SIDECAR)
-                done[path] = _write(memory, path, write, durable=durable)
+                done[path] = _write(memory, path, write, in_bulk=len(ours) > _MANY)
     finally:
+        for folder in {(kb / path).parent for path in done if done[path] and len(ours) > _MANY}:
+            sync_folder(folder)
         memory.ledger.update(done)
     return [path for path in due if path not in done]
 
@@ -74,14 +74,18 @@ def _is_alias(file: Path) -> bool:
     return file.exists() and file not in file.parent.iterdir()
 
 
-def _write(memory: Memory, path: str, write: Seen, *, durable: bool) -> Seen | None:
+def _write(memory: Memory, path: str, write: Seen, *, in_bulk: bool) -> Seen | None:
+    """In bulk the caller syncs the folder, and sidecars are not synced, as the log holds them."""
     file = memory.home.kb / path
     if not write.pending:
         _swap(write.hash, None, file)
         return None
     if write.hash != write.pending:
-        with replacing(file, durable=durable, install=partial(_swap, write.hash)) as out:
+        with replacing(file, durable=not in_bulk, install=partial(_swap, write.hash)) as out:
             out.write(memory.notes.heads(write.key)[0].files[path])
+            if in_bulk and not path.endswith(SIDECAR):
+                out.flush()
+                os.fsync(out.fileno())
     return sighting(write.key, write.pending, file.stat())._replace(settled=False)
 
 
@@ -91,6 +95,9 @@ def _swap(expected: str, new: Path | None, target: Path) -> None:
     A save can land between any check and a rename, so the file is set aside first and checked
     there, and the new one takes the name only if it is still free.
     """
+    if new and expected == ABSENT:
+        _take_name(new, target)
+        return
     with suppress(FileNotFoundError):
         target.rename(_aside(target))
     try:
