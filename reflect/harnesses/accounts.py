@@ -1,11 +1,11 @@
 """Where a client sends what it is told, and on whose credentials."""
 
 import re
+from _blake2 import blake2b  # `hashlib` loads OpenSSL, which is a tenth of a turn's last hook
 from pathlib import Path
 from typing import cast
 
 from reflect.errors import BadInput
-from reflect.files import digest
 from reflect.harnesses import part_of
 from reflect.home import Home
 
@@ -53,5 +53,5 @@ def is_certain(account: Account, transcript: Path) -> bool:
 
 def named(client: str, credential: str, url: str, *secrets: object) -> Account:
     host = re.split("[/?#]", url.rpartition("@")[2].split("://")[-1])[0][:100]
-    mark = digest(ascii((url, secrets)).encode())[:12]
+    mark = blake2b(ascii((url, secrets)).encode(), digest_size=6).hexdigest()
     return Account(f"{client} on {credential}{f' at {host}' if host else ''} ({mark})")

@@ -13,6 +13,8 @@ _STRING = r'"(?:[^"\\]|\\.)*+"?'
 def settings_in(path: Path) -> Record:
     """For reading only. A file that is absent or malformed says nothing."""
     text = decode(read_if_present(path) or b"")
+    if not text:
+        return {}
     return parsed(text) or parsed(_blanked(r",(?=\s*[]}])", without_comments(text)))
 
 

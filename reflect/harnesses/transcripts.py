@@ -104,7 +104,7 @@ def read_records(path: Path, offset: int = 0) -> Iterator[tuple[Record, int]]:
         file.seek(offset if offset <= path.stat().st_size else 0)
         while line := next_line(file):
             try:
-                record = json.loads(line.decode("utf-8-sig", "replace"))
+                record = json.loads(line.decode(errors="replace").removeprefix("\ufeff"))
             except (ValueError, RecursionError):
                 continue
             if isinstance(record, dict):
