@@ -23,7 +23,7 @@ OTHERS = ("team", "fleet", "file")  # authors whose frontmatter can neither pin 
 
 class Rules(NoteFollower):
     name = "rules"
-    version = 3
+    version = 4
     follows = ("note.*", RuleChosen.TYPE)
     tables = ("rules", "cues", "note_authors", "rule_choices")
     schema = """

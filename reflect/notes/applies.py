@@ -22,7 +22,7 @@ _LONGEST_INSTRUCTION = 200  # a note that says more, or shows code or links, is 
 _STANDING = ("preferences", "rules", "conventions")
 _RUNNER = (
     r"^(?:npx|bunx|pnpm (?:exec|dlx)|(?:uv|poetry) run|bundle exec|python3?(?: -m)?"
-    r"|(?:pnpm|yarn)(?= prisma)) (?=\w\S* \S)"
+    r"|(?:pnpm|yarn)(?= prisma)) (?=\w\S* \S)|^(?:ba)?sh (?=[^\s-])"
 )
 _LEADING_OCCASION = (
     r"(?i)(?:when|whenever|before|after|while) (?:you(?:'re| are)? |we )?([^,.]{6,80}),"

@@ -10,6 +10,7 @@ class Call(NamedTuple):
     program: str  # without its folder
     arguments: tuple[str, ...] = ()  # without their quotes; variables are not expanded
     through: "Call | None" = None  # the call that runs it, such as `sudo` or `uv run`
+    fed_by: "Call | None" = None  # the call just before it in a pipeline
 
     def __str__(self) -> str:
         return " ".join((self.program, *self.arguments))

@@ -57,7 +57,8 @@ class _Reading:
     def _visit(self, node: Node, through: Call | None) -> None:
         folder = self.folder
         if node.type == "command":
-            self._call(called(_words(node), through), node)
+            fed_by = called(_words(feeder)) if (feeder := _feeder(node)) else None
+            self._call(called(_words(node), through)._replace(fed_by=fed_by), node)
         elif node.type == "file_redirect":
             self._redirect(node)
         for child in node.named_children:
@@ -148,14 +149,22 @@ def _redirects(command: Node) -> list[Node]:
     return found
 
 
+def _feeder(command: Node) -> Node | None:
+    """The command just before it in a pipeline."""
+    is_piped = command.parent and command.parent.type == "pipeline"
+    before = command.prev_named_sibling if is_piped else None
+    if before and before.type == "redirected_statement":
+        before = before.child_by_field_name("body")
+    return before if before and before.type == "command" else None
+
+
 def _input_of(command: Node) -> str:
     """The text that a command is fed by a here-document, or through a pipe by `echo` or `cat`."""
     feeds = _redirects(command)
-    if (pipe := command.parent) and pipe.type == "pipeline":
-        before = command.prev_named_sibling
-        if before and before.type == "command" and _words(before)[0] in ("echo", "printf"):
-            return _words(before)[-1].replace("\\n", "\n")
-        feeds += [pipe.parent] if pipe.parent and not before else []
+    if (feeder := _feeder(command)) and _words(feeder)[0] in ("echo", "printf"):
+        return _words(feeder)[-1].replace("\\n", "\n")
+    if (pipe := command.parent) and pipe.type == "pipeline" and not command.prev_named_sibling:
+        feeds += [pipe.parent] if pipe.parent else []
     for feed in feeds:
         if feed.type == "herestring_redirect":
             return _unquoted(feed.named_children[-1])

@@ -7,11 +7,14 @@ that is given it, so spelled.
 
 import re
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from reflect.shell import operands, programs
 from reflect.shell.call import Call, Usage, Word, called, family, usage_of
 
 _PLACEHOLDER = r"<[^<>]*>|\.\.\.$|…"
+_ANY_OPERAND = r"(?:install|add) <[^<>]*>$"  # with no package, these mean something else
 _ONLY_TEXT = programs.names("echo printf grep rg man")
 # They undo, finish or show what a subcommand began, so a rule about it does not mean them.
 _HARMLESS_OPTIONS = programs.names("--dry-run --abort --continue --quit --list")
@@ -21,6 +24,8 @@ _HARMLESS = {"stash": ("list", "show", "pop", "apply"), "worktree": ("list",), "
 def matches(pattern: str, call: Call) -> bool:
     if not (words := _words(pattern)):
         return False
+    if "|" in words[1:-1]:
+        return _is_piped(words, call)
     if words[0].startswith("-"):
         spelled = {*call.arguments, *(word.partition("=")[0] for word in call.arguments)}
         return {*words} <= spelled and call.program not in _ONLY_TEXT
@@ -29,7 +34,11 @@ def matches(pattern: str, call: Call) -> bool:
         wanted, call = _compose(wanted), _compose(call)
     if wanted.program not in (call.program, family(call.program)):
         return False
-    needed, given = _meaning(wanted), _meaning(call)
+    needed = _meaning(wanted)
+    given = _meaning(call, keeps_run=needed.operands == ["run"])
+    operands_given = sum(word.role == "operand" for word in given.words)
+    if re.search(_ANY_OPERAND, pattern) and operands_given <= len(needed.operands):
+        return False
     if _only_asks(call, given) or (wanted.arguments and _is_harmless(needed, given)):
         return False
     return needed.options <= given.options and _has_words(family(call.program), needed, given)
@@ -40,8 +49,11 @@ def breaks(call: Call, forbids: Iterable[str], allows: Sequence[str] = ()) -> bo
     for pattern in forbids:
         if matches(pattern, call):
             ruled_out = called(_words(pattern))
-            exceptions = [allowed for allowed in allows if not _spells(allowed, ruled_out)]
-            if not any(_spells(allowed, call) for allowed in exceptions):
+            if not any(
+                fits(allowed, call) and not fits(allowed, ruled_out)
+                for allowed in allows
+                for fits in (_spells, matches)
+            ):
                 return True
     return False
 
@@ -52,6 +64,7 @@ def keyword(pattern: str) -> str:
         return pattern
     if words[0].startswith("-"):
         return words[0]
+    words = list(takewhile(lambda word: word != "|", words)) or words
     wanted = _compose(called(words)) if words[1:] else called(words)
     renamed = {"run"}
     for pair in programs.SAME_SUBCOMMANDS.get(family(wanted.program), {}).items():
@@ -77,13 +90,21 @@ def _words(pattern: str) -> list[str]:
     return [re.sub("[\"']", "", word) for word in words]
 
 
+def _is_piped(words: list[str], call: Call) -> bool:
+    """To `curl | sh`, one shell is as good as another, with `sudo` or without."""
+    source, _, sink = " ".join(words).partition(" | ")
+    feeder = call.fed_by or (call.through and call.through.fed_by)
+    is_shell = sink in programs.SHELLS and call.program in programs.SHELLS
+    return bool(feeder and matches(source, feeder) and (is_shell or matches(sink, call)))
+
+
 def _compose(call: Call) -> Call:
     if call.program == "docker-compose":
         return Call("docker", ("compose", *call.arguments))
     return call
 
 
-def _meaning(call: Call) -> Usage:
+def _meaning(call: Call, *, keeps_run: bool = False) -> Usage:
     """Its usage, with each other way to say a thing turned into the common one."""
     program = family(call.program)
     options, words = usage_of(call)
@@ -91,7 +112,7 @@ def _meaning(call: Call) -> Usage:
     words = [word._replace(text=same.get(word.text, word.text)) for word in words]
     first = next((word for word in words if word.role != "value"), Word("", "operand"))
     if program in programs.RUN_SCRIPTS and first.text == "run" and first is not words[-1]:
-        words.remove(first)
+        words = words if keeps_run else [word for word in words if word is not first]
     elif (program, first.text) == ("git", "push"):
         options |= {"-f" for word in words if word.text.startswith("+")}
         options |= {"-d" for word in words if word.text.startswith(":")}
@@ -147,11 +168,12 @@ def _is_operand(text: str, word: Word) -> bool:
 
 
 def _names(wanted: str, operand: str) -> bool:
-    """The same word, a path in that folder or with that ending, or that package at a version."""
+    """The same word, a path in that folder, that file anywhere, or that package at a version."""
     wanted, operand = (re.sub(r"^\./(?=.)|(?<=.)/$", "", text) for text in (wanted, operand))
     inside = wanted.strip("./~") and operand.startswith((f"{wanted}/", f"{wanted}@", f"{wanted}=="))
-    is_glob = wanted.startswith("*.") and operand.endswith(wanted[1:])
-    return wanted == operand or bool(inside) or is_glob
+    is_file = re.search("[.*]", wanted) and wanted.strip(".*/~")
+    name = operand if "/" in wanted else operand.rpartition("/")[2]
+    return wanted == operand or bool(inside) or bool(is_file and fnmatchcase(name, wanted))
 
 
 def _spells(pattern: str, call: Call | None) -> bool:

@@ -8,7 +8,8 @@ def names(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-SAME_PROGRAMS = {"gsed": "sed", "gawk": "awk", "gmake": "make"}
+SHELLS = names("sh bash zsh dash ksh")
+SAME_PROGRAMS = {"gsed": "sed", "gawk": "awk", "gmake": "make", ".": "source"}
 # Their long options have one dash, so `-delete` is no bundle.
 ONE_DASH = names("find go java terraform terragrunt tofu packer xcodebuild sqlite3 openssl ffmpeg")
 # They have no subcommands, so a pattern's operands may stand anywhere.

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from reflect.shell.call import Call, called, family
-from reflect.shell.programs import names
-
-SHELLS = names("sh bash zsh dash ksh")
+from reflect.shell.programs import SHELLS, names
 
 _UV = "--with --python -p --project --directory --extra --group --package --env-file --from"
 _NODE = "--filter -F -C --dir --cwd --prefix -w --workspace -p --package"
@@ -27,7 +25,7 @@ _WRAPPERS = {
     "bundle exec": "", "direnv exec *": "", "rbenv exec": "", "pyenv exec": "", "asdf exec": "",
     # An interpreter runs its script, or with `-m` its module.
     "python": "-W -X", "node": "-r --require --import", "ruby": "-I -r", "php": "-d", "tsx": "",
-    "source": "", ".": "", **dict.fromkeys(SHELLS, "-o -O"),
+    "source": "", ".": "", "pwsh": "", **dict.fromkeys(SHELLS, "-o -O"),
 }  # fmt: skip
 # These run whatever follows a `--`.
 _AFTER_DASHES = names("doppler op aws-vault mise infisical dotenvx dotenv chamber")

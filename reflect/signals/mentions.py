@@ -1,105 +1,164 @@
 """Find the commands and the files that a statement names, in quotes or not."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Self
 
-from reflect.signals.phrases import Phrases
+from reflect.shell.programs import UTILITIES
+from reflect.signals.phrases import BREAK, Phrases, Words
 from reflect.signals.prose import NAME, spelled_out
 from reflect.signals.wording import tools
 
 COMMAND, PATH, OPTION = "<command>", "<path>", "<option>"
+OPEN, CLOSE = "(", ")"
 
 _TOKEN = (
     r"""`[^`]{1,200}`|"[^"]{1,200}"|(?<!\w)'[^']{1,200}'(?!\w)"""
-    r"""|(?<=\s)\.(?=[\s,.]|$)|[^\s,;()`]*[^\s,;()`.:!?]|[,;(:]|(?P<end>[.!?]+)"""
+    r"""|(?<=\s)\.(?=[\s,.)]|$)|[^\s,;()`]*[^\s,;()`.:!?]|[,;():]|(?P<end>[.!?]+)"""
 )
+_NO_WORDS = r"(?<![\w/`*])\*\*(?=[\w`])|(?<=[\w`.:!,)])\*\*(?![\w/]|\.\w)|\b(?:e\.g|i\.e|etc)\.,?"
 _END = "!"  # of a sentence, since a full stop may be an operand
-_PLAIN = str.maketrans("’‘“”—–", "''\"\";;")
+_PLAIN = str.maketrans("’‘“”—–→", "''\"\";;;")
+_SIGNS = {"/": "or", "+": "and", "&": "and", ",": BREAK, OPEN: OPEN, CLOSE: CLOSE}
 _RUNS = ("run", "running", "execute", "executing", "invoke")
 _USES = ("use", "using", "with", "via", "through", "not", "of", "than", "over", "prefer")
 _FOLDER = ("folder", "directory", "dir")
+_GIT_ONLY = ("commit", "push")
+_AFTER_A_VERB = {"", _END, *_SIGNS, ";", ":", "-", *tools.PROSE} - {"a", "an", "the", "to", "it"}
+_NAMES = {
+    "lock", "lockfile", "lockfiles", "vendor", "dist", *map(str.lower, tools.FILES),
+    *tools.PROGRAMS, *tools.DOUBTFUL_PROGRAMS, *tools.PROPER_NAMES, *tools.GIT_VERBS,
+}  # fmt: skip
 _ANY_ACTION = reduce(Phrases.__or__, tools.ACTIONS.values())
 
 
-class Mention(NamedTuple):
-    kind: str  # the word that stands for it in a phrase
+class Mention(str):
+    """The word `COMMAND`, `PATH` or `OPTION`, as phrases see it, with what it stands for."""
+
+    __slots__ = ("names", "said", "sure")
     names: tuple[str, ...]  # patterns of commands, or globs
-    sure: bool = True  # `eval` may be a command, and "and/or" a path
+    sure: bool  # `eval` may be a command, and "and/or" a path
+    said: str  # the English for it, such as "force push", if it was not spelled out
+
+    def __new__(cls, kind: str, names: Iterable[str], *, sure: bool = True, said: str = "") -> Self:
+        mention = super().__new__(cls, kind)
+        mention.names, mention.sure, mention.said = tuple(names), sure, said
+        return mention
 
 
-Part = str | Mention
+class Stop(str):
+    """A `BREAK` that is more than a comma, so that no list runs across it."""
+
+    __slots__ = ()
 
 
-def sentences_of(statement: str) -> Iterator[list[Part]]:
+STOP = Stop(BREAK)
+
+
+def sentences_of(statement: str) -> Iterator[list[str]]:
     """Each sentence as words, with a `Mention` in the place of each thing that it names."""
-    text = re.sub(r"\*\*(\w[\w ']*)\*\*", r"\1", statement.translate(_PLAIN))
+    text = re.sub(_NO_WORDS, "", statement.translate(_PLAIN))
     tokens = [_END if token["end"] else token[0] for token in re.finditer(_TOKEN, text)]
-    parts: list[Part] = []
+    words: list[str] = []
     at = 0
     while at < len(tokens):
-        token = tokens[at]
-        mention, length = _mention(tokens[at : at + 8], words_of(parts[-2:]))
-        at += length
-        if mention:
-            parts.append(mention)
-        elif token == _END:
-            yield _with_actions(parts)
-            parts = []
+        found, length = _read(tokens[at : at + 8], words)
+        if tokens[at] == _END:
+            yield _with_actions(words)
+            words = []
         else:
-            parts += spelled_out(token)
-    yield _with_actions(parts)
+            words += found
+        at += length
+    yield _with_actions(words)
 
 
-def words_of(parts: list[Part]) -> list[str]:
-    return [part if isinstance(part, str) else part.kind for part in parts]
-
-
-def _mention(tokens: list[str], before: list[str]) -> tuple[Mention | None, int]:
-    """What the first of the tokens begins to name, and how many of them that takes."""
-    first, following = tokens[0], "".join(tokens[1:2]).lower()
-    previous = "".join(before[-1:])
+def _read(tokens: list[str], before: Words) -> tuple[Words, int]:
+    """The words for what the first of the tokens begins, and how many of them that takes."""
+    first, following, previous = tokens[0], "".join(tokens[1:2]).lower(), "".join(before[-1:])
+    is_prose = first.isalpha() and first.lower() not in _NAMES  # as most words are
+    if is_prose and previous not in _RUNS and following not in _FOLDER:
+        return spelled_out(first), 1
+    if first in _SIGNS:
+        return [_SIGNS[first]], 1
     quoted = first[0] in "`\"'" and len(first) > 2
     text = first[1:-1].strip().removeprefix("$ ") if quoted else first
-    if re.fullmatch(r"--?[A-Za-z][\w=-]*", text):
-        return Mention(OPTION, (text,)), 1
-    if not quoted and (words := _unquoted_command(tokens, before)):
+    if {*(branches := text.removeprefix("origin/").split("/"))} <= tools.BRANCHES:
+        return " or ".join(branches).split(), 1
+    if text in tools.GIT_VERBS and following in _AFTER_A_VERB and _lists_git(before):
+        return [Mention(COMMAND, [f"git {text}"], said=text)], 1
+    if not quoted and (words := _unquoted_command(tokens, before[-2:])):
         sure = len(words) > 1 or words[0] in tools.PROGRAMS or previous in _RUNS
-        return Mention(COMMAND, (" ".join(words),), sure), len(words)
-    if "/" in text and tools.PROGRAMS.issuperset(choices := text.split("/")):  # "npm/yarn"
-        return Mention(COMMAND, tuple(choices)), 1
+        return [Mention(COMMAND, _choices(" ".join(words)), sure=sure)], len(words)
+    if mention := _mention(text, previous, following, quoted=quoted):
+        return [mention], 1
+    return [STOP if word == BREAK else word for word in spelled_out(first)], 1
+
+
+def _mention(text: str, previous: str, following: str, *, quoted: bool) -> str | None:
+    if re.fullmatch(r"--?[A-Za-z][\w=-]*", text):
+        return Mention(OPTION, [text])
+    if "/" in text and tools.COMMANDS.issuperset(choices := text.split("/")):  # "npm/yarn"
+        return Mention(COMMAND, choices)
     is_script = re.fullmatch(r"(\./|bin/)[\w/-]*\w|[\w./-]+\.(sh|py)", text)
     if is_script and (previous in _RUNS or (previous in _USES and not text.endswith(".py"))):
-        return Mention(COMMAND, (text,)), 1
+        return Mention(COMMAND, [text])
     if path := _path(text, following, quoted=quoted):
-        return path, 1
+        return path
     if text.lower() in ("lockfile", "lockfiles") or (text == "lock" and following[:4] == "file"):
-        return Mention(PATH, tools.LOCK_FILES), 1
-    return _quoted_command(text, previous) if quoted else None, 1
+        return Mention(PATH, tools.LOCK_FILES)
+    return _quoted_command(text, previous) if quoted else None
 
 
-def _quoted_command(text: str, previous: str) -> Mention:
+def _lists_git(words: Words) -> bool:
+    """After "git add," a bare "tag" is `git tag`."""
+    listed = [word for word in words[-3:] if word is STOP or word not in (BREAK, "or")]
+    if not listed or words[-1] not in (BREAK, "or"):
+        return False
+    last = listed[-1]
+    return last.names[0].startswith("git ") if isinstance(last, Mention) else last in _GIT_ONLY
+
+
+def _choices(command: str) -> list[str]:
+    """`git add/commit` is two commands."""
+    start, _, last = command.replace(" / ", "/").rpartition(" ")
+    if "/" in last and tools.SUBCOMMANDS.issuperset(last.split("/")):
+        return [f"{start} {choice}" for choice in last.split("/")]
+    return [command]
+
+
+def _quoted_command(text: str, previous: str) -> str:
     program, *arguments = text.split() or [""]
-    if not re.fullmatch(r"[a-z./][\w./+-]*", program) or re.search(r"[|;&({]| = ", text):
-        return Mention(NAME, ())
+    is_code = re.search(r"\|.*\||[;&({]| = ", text) or (
+        "|" in text and program not in tools.COMMANDS
+    )
+    if is_code or not re.fullmatch(r"[a-z./][\w./+-]*", program):
+        return NAME
+    if program in tools.GIT_VERBS and " -" in text:  # `reset --hard`
+        return Mention(COMMAND, [f"git {text}"])
     sure = (
-        program in tools.PROGRAMS | tools.ENGLISH_PROGRAMS
+        program in tools.COMMANDS
         or previous in _RUNS
         or bool(arguments and (program in tools.DOUBTFUL_PROGRAMS or "/" in program))
         or any(word in tools.SUBCOMMANDS or re.match(r"--?[a-z]", word) for word in arguments[:3])
     )
-    return Mention(COMMAND, (text,), sure) if sure or program.isalpha() else Mention(NAME, ())
+    return Mention(COMMAND, _choices(text), sure=sure) if sure or program.isalpha() else NAME
 
 
-def _unquoted_command(tokens: list[str], before: list[str]) -> list[str]:
+def _unquoted_command(tokens: list[str], before: Words) -> list[str]:
     program, following = tokens[0].lower(), "".join(tokens[1:2])
+    program = tools.PROPER_NAMES.get(program, program)
+    is_noun = following not in tools.SUBCOMMANDS and "".join(before[-1:]) in ("to", "destructive")
+    if program == "git" and (is_noun or following in ("write", "commits")):
+        return []  # "commit to git", or one of the `ACTIONS`
     is_run = bool(before) and before[-1] in _RUNS
+    is_piped = before[:1] == [COMMAND] and before[-1] in ("to", "into")
     has_option = bool(re.match(r"--?\w", following))
     if program in tools.DOUBTFUL_PROGRAMS:
         is_used = bool(before) and before[-1] in _USES and before[0] not in ("do", "should", "must")
-        if tokens[0] != program or not (is_run or is_used or has_option):
+        is_used |= program in tools.LANGUAGES and before[-1:] in (["never"], ["or"])
+        if tokens[0] == program.title() or not (is_run or is_used or is_piped or has_option):
             return []
     elif program not in tools.PROGRAMS:
         is_script = re.fullmatch(r"\./[\w./-]+", program) and following in tools.SUBCOMMANDS
@@ -107,6 +166,8 @@ def _unquoted_command(tokens: list[str], before: list[str]) -> list[str]:
             return []
         program = tokens[0]
     arguments = list(takewhile(lambda word: _is_argument(word, is_run=is_run), tokens[1:]))
+    if "/" in arguments and program not in UTILITIES:  # it means "or"
+        del arguments[arguments.index("/") :]
     if arguments and not is_run and following.isalpha() and following not in tools.SUBCOMMANDS:
         return []  # "docker images", "make sure"
     if not arguments and following.isalpha() and _is_argument(following, is_run=True):
@@ -137,22 +198,25 @@ def _path(text: str, following: str, *, quoted: bool) -> Mention | None:
     if following in _FOLDER and text not in tools.PROSE:
         sure = quoted or not text.isalpha() or text in tools.FOLDERS
         return Mention(PATH, (f"{text.rstrip('/')}/",)) if sure else None
+    if re.fullmatch(r"(\.\w+){2}", text) and following == "files" and text[:4] != ".env":
+        return Mention(PATH, (f"*{text}",))
     if text in tools.FILES or re.fullmatch(r"\.[a-z][\w.*-]+|\*[\w.*-]+", text):
         return Mention(PATH, (text,))
     if "/" in text and text[0] not in "/@":
         top = text.partition("/")[0]
         sure = text.endswith(("/", "*")) or top in tools.FOLDERS or top[0] == "."
-        return Mention(PATH, (text,), sure)
+        return Mention(PATH, (text,), sure=sure)
     if text in ("vendor", "dist") or (quoted and text in tools.FOLDERS):
         return Mention(PATH, (f"{text}/",), sure=False)
     return None
 
 
-def _with_actions(parts: list[Part]) -> list[Part]:
+def _with_actions(words: list[str]) -> list[str]:
     """With a mention for each command that is named in English, as in "force push"."""
-    if _ANY_ACTION.find(words_of(parts)):
+    if _ANY_ACTION.find(words):
         for patterns, phrases in tools.ACTIONS.items():
-            while found := phrases.find(words_of(parts)):
-                end = len(parts) - len(found.after)
-                parts = [*parts[: len(found.before)], Mention(COMMAND, patterns), *parts[end:]]
-    return parts
+            while found := phrases.find(words):
+                sure = patterns not in tools.PURSUITS
+                action = Mention(COMMAND, patterns, sure=sure, said=found.cue)
+                words = [*found.before, action, *found.after]
+    return words

@@ -175,7 +175,7 @@ def _heading_of_rules(sentences: Sequence[Sentence], number: int) -> Found | Non
 
 def _is_plain_rule(sentence: Sentence) -> bool:
     point = context.PREAMBLES.strip(sentence.words)
-    if context.HOLDS.find(point):
+    if context.HOLDS.find(point) and not context.HABITUAL.find(point):
         return False
     if wording.PLAIN_RULES.opens(point):
         return True
@@ -184,7 +184,7 @@ def _is_plain_rule(sentence: Sentence) -> bool:
 
 def _is_all_that_is_asked(sentences: Sequence[Sentence], number: int) -> bool:
     """Nothing leads up to the rule but others and reproaches, and no task follows it."""
-    leads = wording.ABSOLUTES | wording.FACTS | context.REPROACHES
+    leads = wording.ABSOLUTES | wording.FACTS | context.REPROACHES | context.SETUPS
     return not tasks.may_limit_the_task(sentences, number) and (
         all(
             _is_preamble(s) or leads.opens(s.words) or _is_plain_rule(s) for s in sentences[:number]

@@ -15,7 +15,7 @@ _LONGEST_SENTENCE = 400  # the work of judging it grows with the square of what 
 _EVERYDAY = ("git commit", "git push", "gh pr create", "gh pr merge")
 # One file that is written by hand, as opposed to a folder, a setting or something generated.
 _ONE_SOURCE_FILE = (
-    r"(?!.*(?:gen|schema|CHANGELOG|\.pb\.|\.min\.|\.d\.))[^* ]*"
+    r"(?!.*(?:gen|schema|CHANGELOG|\.pb\.|\.min\.|\.d\.))(?:(?:cat|head|tail|rm|git rm) )?[^* ]*"
     r"\.(?:py|[jt]sx?|go|rs|rb|java|kt|swift|c|cpp|cs|php|vue|css|html|md)"
 )
 
@@ -64,7 +64,8 @@ def may_limit_the_task(sentences: Sequence[Sentence], number: int) -> bool:
 
 def is_lasting_ban(sentence: Sentence) -> bool:
     """With no "never" to say so. "Don't push" and "don't touch cart.py" mean "not now"."""
-    banned = [name for one in _stances(sentence) if one.verdict == "banned" for name in one.names]
+    verdicts = ("banned", "chosen") if "only" in sentence.words else ("banned",)
+    banned = [name for one in _stances(sentence) if one.verdict in verdicts for name in one.names]
     if context.HABITUAL.find(sentence.words):
         return bool(banned)
     return not all(name in _EVERYDAY or re.fullmatch(_ONE_SOURCE_FILE, name) for name in banned)

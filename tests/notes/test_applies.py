@@ -47,6 +47,7 @@ def test_a_rule_is_broken_by_what_it_rules_out_and_by_nothing_else(statement, li
         ("Keep answers short.", Applicability("always")),
         ("Use `const`, not `var`, and/or say why.", Applicability("always")),
         ("We build on Next.js; make sure it stays quick.", Applicability("always")),
+        ("Create a branch before you edit.", Applicability("always")),
         ("Commit messages are in the imperative.", Applicability("when", ("git commit",))),
         ("Always run `pytest -x`.", Applicability("when", ("pytest",))),
         ("Don't run `helm upgrade` on Fridays.", Applicability("when", ("helm upgrade",))),

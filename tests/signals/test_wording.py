@@ -8,6 +8,7 @@ from reflect.signals.wording import (
     bans,
     context,
     corrections,
+    lists,
     permissions,
     requests,
     rules,
@@ -31,7 +32,12 @@ def test_every_phrase_fits_its_example(module):
 
 
 def test_every_phrase_about_a_mention_fits_its_example():
-    values = [*vars(bans).values(), *bans.USES.values(), *bans.DEEDS.values()]
+    values = [
+        *vars(bans).values(),
+        *vars(lists).values(),
+        *bans.USES.values(),
+        *bans.DEEDS.values(),
+    ]
     tables = [value for value in (*values, *tools.ACTIONS.values()) if isinstance(value, Phrases)]
     misfits = [
         example
@@ -45,4 +51,4 @@ def test_every_phrase_about_a_mention_fits_its_example():
 
 def words_with_mentions(example):
     tokens = re.findall(r"<\w+>|[\w'-]+|[,(]", example)
-    return [word for one in tokens for word in ([one] if "<" in one else spelled_out(one))]
+    return [word for one in tokens for word in ([one] if one[0] in "<(" else spelled_out(one))]

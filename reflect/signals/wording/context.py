@@ -29,6 +29,10 @@ _MANNER = one_of("always ask avoid be do follow keep never prefer remember stick
 _ALTER = one_of("change create delete edit implement make modify touch write")
 _WORK = one_of("anything changes code edits file files tests")
 _MEND = one_of("fix drop delete remove restore replace")
+_LEAVE = one_of("""
+    approval ask asked asking asks checking confirmation explicit explicitly instructed permission
+    requested say tell told
+""")
 _SOURCE = one_of("""
     agent article blog book chatgpt colleague docs guide interview post quote readme reviewer
     stackoverflow tutorial website wiki
@@ -69,12 +73,17 @@ REASONS = Phrases({
 })  # fmt: skip
 SUBSTITUTES = Phrases({"run make instead": "instead", "regenerate it": "^^ run|regenerate|edit"})
 REPROACHES = Phrases({"why did you": "why did|are|do you", "you did it again": "you .. again"})
+SETUPS = Phrases({
+    "this is a pnpm workspace": "this|it is a|an * project|repo|monorepo|workspace $",
+    "the package manager is pnpm": "the|our? package manager is",
+})  # fmt: skip
 PROHIBITIONS = Phrases({"don't use floats": "we? do not", "stop using floats": "stop *ing"})
 BANS_OF_IT = Phrases({
     "so never edit it": (
         "^^ so? please? do? never|not ever? manually? "
         "edit|hand-edit|modify|change|touch|run|use it|them|those"
     ),
+    "never edit this file": "^^ do? never|not edit|hand-edit|modify this|these file|files",
 })  # fmt: skip
 ALTERNATIVES = Phrases({"use Decimal": "always|never|use", "don't use floats": "do not"})
 
@@ -138,6 +147,7 @@ HOLDS = Phrases({
     "never edit files or commit": f"not|never ever? {_ALTER} any? {_WORK} and|or|outside|else",
     "never run tests": "not|never ever? run|execute any|the? tests|build|commands|anything $",
     "never commit": "not|never ever? commit|push|merge|deploy or? commit|push? anything? $",
+    "never switch branches": "not|never ever? switch|change|create a? new? branch|branches $",
     "never ask questions": "not|never ever? ask|stop me|any|to|for? questions|ask|confirmation? $",
 })  # fmt: skip
 # These say outright that it outlasts the task.
@@ -150,7 +160,8 @@ LASTING = Phrases({
 # These show that a ban is about how the agent works, and not what it does next.
 HABITUAL = Phrases({
     "stop committing": "^ stop|quit *ing",
-    "without asking": "without|unless .. asking|ask|asked|permission|approval|checking|say|tell",
+    "without asking": f"without|unless .. {_LEAVE}",
+    "only when asked": f"only .. when|if .. {_LEAVE}",
     "ask before pushing": "ask|check .. before",
     "by hand": "by hand",
     "manually": "manually|directly|hand-edit|yourself|again|anymore|ever|generated",

@@ -281,7 +281,8 @@ BANNING = Phrases({
     "this over that": "instead|rather|over|prefer|banned|forbidden|prohibited|deprecated|never",
     "leave it alone": "alone|limits|off-limits|read-only|readonly|untouched|allowed|longer",
     "stay out": "stay|keep|hands out|away|off",
-    "ask before pushing": "ask|check|confirm .. before",
+    "ask before pushing": "ask|check|confirm|get .. before",
+    "only push when asked": "only|exclusively|approval|permission|vs",
 })  # fmt: skip
 
 # What a short note opens with, if it is a rule and not an account.

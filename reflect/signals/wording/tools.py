@@ -13,14 +13,20 @@ PROGRAMS = names("""
     pre-commit prettier prisma psql pulumi pylint pyright pytest python3 rails rake redis-cli rg rm
     rspec rsync rubocop ruff rustfmt rustup scp sed sqlite3 ssh sudo supabase systemctl terraform
     terragrunt tofu tox ts-node tsc tsx unittest uv uvx vercel vim vite vitest webpack wget wrangler
-    xargs xcodebuild yarn yq
+    xargs xcodebuild yarn yq esbuild htop pnpx
 """)
 # These are also English, so they need quotes or an argument.
-ENGLISH_PROGRAMS = names("black bundle cat cd find fly gem just kill make mise task touch turbo")
-# And these are also languages or names in code, so even quotes are not enough.
-DOUBTFUL_PROGRAMS = ENGLISH_PROGRAMS | names("""
-    bash echo eval go head java mix next node php python ruby sh sleep swift tail
+ENGLISH_PROGRAMS = names("""
+    bat black bundle cat cd du expo find fly gem just kill make mise ps task top touch trash tree
+    turbo
 """)
+COMMANDS = PROGRAMS | ENGLISH_PROGRAMS
+PROPER_NAMES = {"maven": "mvn", "ripgrep": "rg", "node.js": "node", "nodejs": "node"}
+LANGUAGES = names("bash java node php python python3 ruby sh swift")
+# And these are also languages or names in code, so even quotes are not enough.
+DOUBTFUL_PROGRAMS = (
+    ENGLISH_PROGRAMS | LANGUAGES - PROGRAMS | names("echo eval go head mix next sleep tail")
+)
 SUBCOMMANDS = names("""
     add amend apply audit branch build cache check checkout cherry-pick ci clean clippy clone commit
     compose config container create db delete deploy destroy dev diff down drop edit exec fetch fix
@@ -29,6 +35,11 @@ SUBCOMMANDS = names("""
     rollback rollout run s3 scale seed serve start stash state status stop submodule switch sync
     system tag test tidy typecheck uninstall up update upgrade verify vet volume worktree
 """)
+GIT_VERBS = names("""
+    add checkout cherry-pick clean commit fetch merge pull push rebase reset restore revert stash
+    switch tag
+""")
+BRANCHES = names("main master develop trunk production staging release dev")
 # Words that end a command written without quotes.
 PROSE = names("""
     a after again against all always an and any anymore anything anywhere are as at because before
@@ -43,6 +54,7 @@ EXTENSIONS = names("""
     bash c cc cfg conf cpp cs css csv dart ex exs go gql gradle graphql h hcl html ini ipynb java js
     json jsx kt lock md mdx mjs mod pbxproj pem php plist po prisma proto py pyi rb rs rst scss sh
     snap sql sum svelte svg swift tf tfstate tfvars toml ts tsx txt vue xml yaml yml
+    bat cjs db hpp jsonc jsonl lockb lua mts nix ps1 scala sqlite tsv xcconfig zsh
 """)
 FILES = names("Makefile Dockerfile Gemfile Jenkinsfile CODEOWNERS LICENSE node_modules")
 FOLDERS = names("""
@@ -60,16 +72,75 @@ RIVALS = {
     "uv": ("pip install", "poetry add"),
     "poetry": ("pip install", "uv add"),
 }
+MANY_JOBS = LANGUAGES | names("awk cat curl docker git grep sed")
 ONE_JOB = names("dropdb killall npx pkill sudo")
 NARROWED_BY = {"install": names("npm pip pip3 brew apt gem conda"), "-i": names("sed perl")}
-SKIPPING_HOOKS = ("git commit --no-verify", "git push --no-verify")
+# Options that name their command.
+OWNERS = {
+    "--no-verify": ("git commit", "git push"),
+    "--amend": ("git commit",),
+    "--force-with-lease": ("git push",),
+}
+_NODE = ("npm", "pnpm", "yarn", "bun")
 
 _PR = "pr|prs|pull request|requests?"
 _PUSH = "push|pushes|pushing"
 _COMMIT = "commit|commits|committing|commiting"
 _WORK = "my|your|the? changes|code|work|anything|stuff?"
+# Work that comes down to these commands, when it is banned. A rule that only speaks of it, such as
+# "create a branch first", is needed before any of them runs.
+PURSUITS = {
+    ("git push --force", "git filter-branch", "git filter-repo"): Phrases({
+        "rewrite published history": "rewrite|rewriting published|shared|pushed|remote history"
+    }),
+    ("git push --force", "git commit --amend", "git rebase", "git filter-branch"): Phrases({
+        "rewrite git history": "rewrite|rewriting git|commit? history"
+    }),
+    (
+        "git reset --hard", "git clean -f", "git push --force", "git checkout .", "git restore .",
+        "git branch -D", "git stash drop", "git stash clear",
+    ): Phrases({"destructive git commands": "destructive git commands|command|operations"}),
+    tuple(f"git {verb}" for verb in sorted(GIT_VERBS - {"fetch"})): Phrases({
+        "git write commands": "git write commands|operations|actions"
+    }),
+    ("git switch", "git checkout -b", "git checkout main", "git checkout master"): Phrases({
+        "switch branches": "switch|switching|change|changing branches"
+    }),
+    ("git switch -c", "git checkout -b"): Phrases({
+        "create new branches": "create|creating a? new|git? branch|branches"
+    }),
+    tuple(f"git {verb} -d {to}" for verb in ("branch", "push") for to in ("main", "master")): (
+        Phrases({"delete main": "delete|deleting the? main|master or? main|master? branch? $"})
+    ),
+    ("npm install -g", "pnpm add -g", "yarn global add"): Phrases({
+        "install packages globally": (
+            "install|installing anything|packages|things|stuff? globally !with|using|via"
+        ),
+        "global installs": "global installs|installations",
+    }),
+    (
+        "npm install <package>", "pnpm add", "yarn add", "bun add", "uv add", "poetry add",
+        "cargo add",
+    ): Phrases({
+        "install new packages": "add|adding|install|installing any? new dependencies|packages|deps",
+        "add dependencies": "add|adding any? dependencies|deps",
+        "add or upgrade dependencies": "add ,? *? ,? or * dependencies|deps",
+    }),
+    ("source */activate",): Phrases({
+        "activate the venv": "activate|activating the|a? venv|venvs|virtualenv|virtualenvs",
+        "activate a virtual environment": "activate the|a? virtual environment|environments",
+    }),
+    (*(f"{tool} run dev" for tool in _NODE), "bun dev", "next dev"): Phrases({
+        "start the dev server": (
+            "start|starting|run|running the|a|any? dev|development server|servers !("
+        ),
+    }),
+    tuple(f"{tool} run build" for tool in _NODE): Phrases({
+        "run build commands": "run|running any? build commands"
+    }),
+}  # fmt: skip
 # Commands in plain English, the more particular first.
-ACTIONS = {
+ACTIONS = PURSUITS | {
     ("git push --force",): Phrases({
         "force-push": "force-push|force-pushes|force-pushing|forcepush|force-pushed",
         "force push": f"force {_PUSH}|pushed",
@@ -77,18 +148,16 @@ ACTIONS = {
     ("git reset --hard",): Phrases({
         "hard reset": "hard reset|resets|resetting", "hard-reset": "hard-reset|hard-resets"
     }),
-    SKIPPING_HOOKS: Phrases({
+    ("git commit --no-verify", "git push --no-verify"): Phrases({
         "skip the pre-commit hooks": (
-            "skip|bypass|skipping|bypassing the|our? git|commit|pre-commit|precommit? hook|hooks"
+            "skip|bypass|skipping|bypassing the|our? git|commit|pre-commit|precommit|pre-push? "
+            "hook|hooks"
         ),
     }),
     ("gh pr merge --squash", "git merge --squash"): Phrases({
         "squash merge PRs": "squash merge|merges|merging prs?", "squash-merge": "squash-merge prs?"
     }),
     ("git tag",): Phrases({"create git tags": "create|creating git tag|tags"}),
-    ("npm install -g", "pnpm add -g", "yarn global add"): Phrases({
-        "install packages globally": "install|installing anything|packages|things|stuff? globally $"
-    }),
     ("git commit --amend",): Phrases({"amend commits": "amend|amending a? commit|commits?"}),
     ("git rebase", "git pull --rebase"): Phrases({"rebase": "rebase|rebasing|rebases"}),
     ("git branch -d", "git push --delete"): Phrases({
@@ -101,7 +170,9 @@ ACTIONS = {
         "open a PR": f"open|opening|create|creating|raise|raising|submit|submitting a|the? {_PR}",
         "PR titles": "pr title|titles|description|descriptions|body",
     }),
-    ("git commit", "git push"): Phrases({"commit or push": f"{_COMMIT} or|and {_PUSH} {_WORK}"}),
-    ("git commit",): Phrases({"commit": f"{_COMMIT} {_WORK}"}),
+    ("git commit",): Phrases({
+        "create git commits": "create|creating|make|making a|any? git? commit|commits",
+        "commit": f"{_COMMIT}|auto-commit {_WORK}",
+    }),
     ("git push",): Phrases({"push": f"{_PUSH} !back|notification|notifications {_WORK}"}),
 }  # fmt: skip
