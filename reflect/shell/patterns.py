@@ -34,6 +34,8 @@ def matches(pattern: str, call: Call) -> bool:
         wanted, call = _compose(wanted), _compose(call)
     if wanted.program not in (call.program, family(call.program)):
         return False
+    if words[-1] == "--" and "--" not in call.arguments:  # `git checkout --` is about files
+        return False
     needed = _meaning(wanted)
     given = _meaning(call, keeps_run=needed.operands == ["run"])
     operands_given = sum(word.role == "operand" for word in given.words)
@@ -112,7 +114,8 @@ def _meaning(call: Call, *, keeps_run: bool = False) -> Usage:
     words = [word._replace(text=same.get(word.text, word.text)) for word in words]
     first = next((word for word in words if word.role != "value"), Word("", "operand"))
     if program in programs.RUN_SCRIPTS and first.text == "run" and first is not words[-1]:
-        words = words if keeps_run else [word for word in words if word is not first]
+        if not (keeps_run or any(word.text in programs.RUN_SCRIPTS[program] for word in words)):
+            words.remove(first)
     elif (program, first.text) == ("git", "push"):
         options |= {"-f" for word in words if word.text.startswith("+")}
         options |= {"-d" for word in words if word.text.startswith(":")}

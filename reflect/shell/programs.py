@@ -23,8 +23,8 @@ TAKE_OPERANDS = names("""
     add apply branch checkout commit delete fetch get install merge pull push rebase remove reset
     restore rm switch test uninstall update upgrade
 """)
-# `npm run build` is `npm build` to the person who names it. In bun they differ.
-RUN_SCRIPTS = names("npm pnpm yarn")
+# `npm run build` is `npm build` to the person who names it, but for these words.
+RUN_SCRIPTS = {"npm": (), "pnpm": (), "yarn": (), "bun": ("build", "test")}
 SAME_SUBCOMMANDS = {
     "npm": {"i": "install", "add": "install", "t": "test", "rm": "uninstall", "un": "uninstall",
             "remove": "uninstall", "up": "update", "upgrade": "update", "run-script": "run"},
@@ -65,6 +65,7 @@ _OPTIONS = {
     "grep": "-r,-R,--recursive -e,--regexp= -f,--file=",
     "head": "-n,--lines= -c,--bytes=",
     "helm": "-n,--namespace= --kube-context= -f,--values= --set=",
+    "jest": "-u,--updateSnapshot",
     "kubectl": "-n,--namespace= --context= --kubeconfig= -f,--filename= -l,--selector= "
                "-o,--output= -A,--all-namespaces --force",
     "make": "-C,--directory= -f,--file= --dry-run,-n,--just-print",

@@ -3,12 +3,14 @@
 A wrong ban stops an innocent call, so anything that may be a condition leaves a mere mention.
 """
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from reflect.signals.lists import IT, readings_in
-from reflect.signals.mentions import CLOSE, COMMAND, OPEN, OPTION, PATH, STOP, Mention, sentences_of
+from reflect.signals.mentions import COMMAND, OPTION, PATH, STOP, Mention, mentions_in, sentences_of
 from reflect.signals.phrases import BREAK, Found, Phrases, Words
+from reflect.signals.simplifying import extended, simplified
 from reflect.signals.wording import bans as wording
 from reflect.signals.wording import context, tools
 
@@ -26,11 +28,11 @@ def stances_in(statement: str) -> list[Stance]:
     for words in sentences_of(statement):
         if sentences and context.BANS_OF_IT.find(words):
             sentences[-1] = [*sentences[-1], STOP, *words]
-        elif _mentions(words):
+        elif mentions_in(words):
             sentences.append(words)
     read = [
         (mention, readings, sentence)
-        for sentence in map(_tidied, sentences)
+        for sentence in map(simplified, sentences)
         for mention, readings in readings_in(sentence)
     ]
     has_substitute = any(
@@ -57,6 +59,7 @@ def _of_path(path: Mention, readings: list[Words]) -> Iterator[Stance]:
         if any(_is_banned(words, phrases) for words in readings)
         for command in commands
         for name in path.names
+        if command or name.endswith(tools.SCRIPTS)
     ]
     if deeds:
         yield Stance("banned", COMMAND, tuple(deeds))
@@ -73,7 +76,7 @@ def _of_command(
     stances = [_stance(names, words, has_substitute=has_substitute) for words in readings]
     stance = next((one for one in stances if one.verdict == "banned"), stances[0])
     # A doubtful name is taken for a command by the company that it keeps.
-    has_company = has_substitute or any(one.sure for one in _mentions(sentence) if one == COMMAND)
+    has_company = has_substitute or any(one.sure for one in mentions_in(sentence) if one == COMMAND)
     if names and (mention.sure or (stance.verdict == "banned" and (mention.said or has_company))):
         yield stance
 
@@ -81,7 +84,7 @@ def _of_command(
 def _stance(names: tuple[str, ...], words: Words, *, has_substitute: bool) -> Stance:
     for ending, phrases in wording.USES.items():  # to use "sed to edit files" is to use `sed -i`
         if {*names} <= tools.NARROWED_BY[ending] and (found := phrases.find(words)):
-            names = _extended(names, [ending])
+            names = extended(names, [ending])
             words = [*found.before, *["use"] * found.cue.startswith(ending), IT, *found.after]
     if has_substitute:
         is_language = {*names} <= tools.LANGUAGES
@@ -132,80 +135,11 @@ def _is_negated(words: Words, at: int) -> bool:
     return False
 
 
-def _mentions(words: Words) -> list[Mention]:
-    return [word for word in words if isinstance(word, Mention)]
-
-
-def _tidied(sentence: Words) -> Words:
-    """Without the words that change nothing, and with each command's parts as one mention."""
-    words: list[str] = []
-    for word in _without_brackets(sentence):
-        if not (word in wording.LABELS and words and isinstance(words[-1], Mention)):
-            words.append(word)
-    return _with_branches(_joined(wording.FILLERS.without(words)))
-
-
-def _without_brackets(sentence: Words) -> Words:
-    """A limit stays in its place, examples replace what they explain, and a remark goes last."""
-    words = list(sentence)
-    remarks: list[str] = []
-    while OPEN in words:
-        start = words.index(OPEN)
-        end = words.index(CLOSE, start) if CLOSE in words[start:] else len(words)
-        before, after = words[:start], words[end + 1 :]
-        inner = [word for word in words[start + 1 : end] if word != OPEN]
-        examples = wording.EXAMPLES.strip(inner)
-        if wording.INTERRUPTIONS.find(inner):
-            words = [*before, STOP, *inner, STOP, *after]
-        elif _mentions(examples[:1]) and (found := wording.EXPLAINED.find([*before, OPEN])):
-            words = [*before[: len(found.before) + 1], *examples, *after]
-        elif {*examples} - {BREAK, "or"} == {OPTION} and before[-1:] == [COMMAND]:
-            words = [*before, "or", *examples, *after]
-        else:
-            words, remarks = [*before, *after], [*remarks, STOP, *inner]
-    return [STOP if word == CLOSE else word for word in (*words, *remarks)]
-
-
-def _joined(words: Words) -> Words:
-    while found := wording.JOINS.find(words):
-        first, second = _mentions(words[len(found.before) : len(words) - len(found.after)])
-        if first == OPTION or second.names == ("sudo",):
-            names = _extended(second.names, first.names)
-        elif found.cue.startswith("pip"):
-            names = _extended(first.names, _extended(["|"], second.names))
-        elif second == OPTION or first.names == ("sudo",):
-            names = _extended(first.names, second.names)
-        else:
-            break
-        words = [*found.before, Mention(COMMAND, names), *found.after]
-    return words
-
-
-def _with_branches(words: Words) -> Words:
-    """To "push to main" is `git push main`."""
-    for at, word in reversed(list(enumerate(words))):
-        is_push = isinstance(word, Mention) and word.names[0].startswith("git push")
-        if is_push and (found := wording.DESTINATIONS.find(words[at + 1 :])):
-            [push] = _mentions([word])
-            branches = [name for name in found.cue.split() if name in tools.BRANCHES]
-            names = _extended(push.names, branches) or push.names
-            words = [
-                *words[:at],
-                Mention(COMMAND, names, said=push.said and "push to"),
-                *found.after,
-            ]
-    return words
-
-
 def _with_command(option: Mention, sentence: Words) -> tuple[str, ...]:
     """In "use `git push --force-with-lease`, not `--force`", the second is `git push` too."""
     [name] = option.names
     if name in tools.OWNERS:
-        return _extended(tools.OWNERS[name], [name])
-    if commands := [one for one in _mentions(sentence) if one == COMMAND and one.sure]:
-        return _extended((one.partition(" -")[0] for one in commands[0].names), [name])
+        return extended(tools.OWNERS[name], [name])
+    if commands := [one for one in mentions_in(sentence) if one == COMMAND and one.sure]:
+        return extended((re.split(" [-.*<]", one)[0] for one in commands[0].names), [name])
     return (name,) if name.startswith("--") else ()
-
-
-def _extended(commands: Iterable[str], endings: Words) -> tuple[str, ...]:
-    return tuple(f"{command} {ending}" for command in commands for ending in endings)

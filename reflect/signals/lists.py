@@ -9,9 +9,12 @@ from typing import Literal, NamedTuple
 
 from reflect.signals.mentions import COMMAND, Mention, Stop
 from reflect.signals.phrases import BREAK, Words
+from reflect.signals.prose import NAME
 from reflect.signals.wording import lists as wording
 
 IT = "<it>"
+
+_MOST_VERBS = 6  # that share an object: each is one more reading of every member
 
 
 class _Item(NamedTuple):
@@ -109,10 +112,10 @@ def _with_verbs(members: list[list[str]]) -> Iterator[list[Words]]:
         if _is_verb(member):
             waiting.append([_spoken(member[0])])
             yield [member]
-        elif number == 0 or (_is_verb(member[:1]) and (last or waiting)):
+        elif (number == 0 and member != [NAME]) or (_is_verb(member[:1]) and (last or waiting)):
             is_plain = last is None and not wording.PREPOSITIONS.find(member)
             own = [_spoken(word) for word in member[: 1 if is_plain else last]]
-            shared = [own, *([*verb, *own[1:]] for verb in waiting)]
+            shared = [own, *([*verb, *own[1:]] for verb in waiting[:_MOST_VERBS])]
             yield [[*verb, *member[len(own) :]] for verb in shared]
             waiting = []
         elif _is_action(member):
@@ -130,7 +133,8 @@ def _ending(member: Words, later: list[list[str]]) -> Words:
         if objects := [word for word in whole[1:] if word != COMMAND]:
             return objects
     last = later[-1]
-    if mentions := _mentions([_spoken(last[0]), *last[1:]] if last[1:] else last):
+    words = [_spoken(word) for word in last] if last[1:] else last
+    if mentions := _mentions(words):
         rest = last[mentions[0][0] + 1 :]
         return [] if wording.QUALIFIERS.find(rest) else rest
     found = wording.PREPOSITIONS.find(last)

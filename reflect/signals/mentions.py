@@ -28,8 +28,8 @@ _FOLDER = ("folder", "directory", "dir")
 _GIT_ONLY = ("commit", "push")
 _AFTER_A_VERB = {"", _END, *_SIGNS, ";", ":", "-", *tools.PROSE} - {"a", "an", "the", "to", "it"}
 _NAMES = {
-    "lock", "lockfile", "lockfiles", "vendor", "dist", *map(str.lower, tools.FILES),
-    *tools.PROGRAMS, *tools.DOUBTFUL_PROGRAMS, *tools.PROPER_NAMES, *tools.GIT_VERBS,
+    "lockfile", "lockfiles", *tools.NICKNAMES, *map(str.lower, tools.FILES),
+    *tools.PROGRAMS, *tools.DOUBTFUL_PROGRAMS, *tools.PROPER_NAMES, *tools.SUBCOMMANDS,
 }  # fmt: skip
 _ANY_ACTION = reduce(Phrases.__or__, tools.ACTIONS.values())
 
@@ -74,6 +74,10 @@ def sentences_of(statement: str) -> Iterator[list[str]]:
     yield _with_actions(words)
 
 
+def mentions_in(words: Words) -> list[Mention]:
+    return [word for word in words if isinstance(word, Mention)]
+
+
 def _read(tokens: list[str], before: Words) -> tuple[Words, int]:
     """The words for what the first of the tokens begins, and how many of them that takes."""
     first, following, previous = tokens[0], "".join(tokens[1:2]).lower(), "".join(before[-1:])
@@ -86,14 +90,16 @@ def _read(tokens: list[str], before: Words) -> tuple[Words, int]:
     text = first[1:-1].strip().removeprefix("$ ") if quoted else first
     if {*(branches := text.removeprefix("origin/").split("/"))} <= tools.BRANCHES:
         return " or ".join(branches).split(), 1
-    if text in tools.GIT_VERBS and following in _AFTER_A_VERB and _lists_git(before):
-        return [Mention(COMMAND, [f"git {text}"], said=text)], 1
+    if following in _AFTER_A_VERB and (program := _listed_program(text, before)):
+        return [Mention(COMMAND, [f"{program} {text}"], said=text)], 1
     if not quoted and (words := _unquoted_command(tokens, before[-2:])):
         sure = len(words) > 1 or words[0] in tools.PROGRAMS or previous in _RUNS
         return [Mention(COMMAND, _choices(" ".join(words)), sure=sure)], len(words)
     if mention := _mention(text, previous, following, quoted=quoted):
         return [mention], 1
-    return [STOP if word == BREAK else word for word in spelled_out(first)], 1
+    if not first[0].isalnum():  # "#12" is a word, and a dash or an emoji a pause
+        return [NAME if any(map(str.isalnum, first)) else STOP], 1
+    return spelled_out(first), 1
 
 
 def _mention(text: str, previous: str, following: str, *, quoted: bool) -> str | None:
@@ -111,13 +117,17 @@ def _mention(text: str, previous: str, following: str, *, quoted: bool) -> str |
     return _quoted_command(text, previous) if quoted else None
 
 
-def _lists_git(words: Words) -> bool:
-    """After "git add," a bare "tag" is `git tag`."""
-    listed = [word for word in words[-3:] if word is STOP or word not in (BREAK, "or")]
-    if not listed or words[-1] not in (BREAK, "or"):
-        return False
+def _listed_program(word: str, before: Words) -> str:
+    """After "git add," a bare "tag" is git's, and after "helm install or" an "upgrade" helm's."""
+    listed = [one for one in before[-3:] if one is STOP or one not in (BREAK, "or")]
+    if not listed or before[-1] not in (BREAK, "or"):
+        return ""
     last = listed[-1]
-    return last.names[0].startswith("git ") if isinstance(last, Mention) else last in _GIT_ONLY
+    program, _, rest = (last.names[0] if isinstance(last, Mention) else "").partition(" ")
+    if program == "git" or last in _GIT_ONLY:
+        return "git" if word in tools.GIT_VERBS else ""
+    is_listed = rest in tools.SUBCOMMANDS and word in tools.SUBCOMMANDS and word not in _GIT_ONLY
+    return program if is_listed and before[-1] == "or" else ""
 
 
 def _choices(command: str) -> list[str]:
@@ -206,9 +216,8 @@ def _path(text: str, following: str, *, quoted: bool) -> Mention | None:
         top = text.partition("/")[0]
         sure = text.endswith(("/", "*")) or top in tools.FOLDERS or top[0] == "."
         return Mention(PATH, (text,), sure=sure)
-    if text in ("vendor", "dist") or (quoted and text in tools.FOLDERS):
-        return Mention(PATH, (f"{text}/",), sure=False)
-    return None
+    glob = f"{text}/" if quoted and text in tools.FOLDERS else tools.NICKNAMES.get(text)
+    return Mention(PATH, [glob], sure=False) if glob else None
 
 
 def _with_actions(words: list[str]) -> list[str]:

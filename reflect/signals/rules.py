@@ -233,7 +233,8 @@ def stands_alone(words: Words) -> bool:
 
 def _up_to_first_subject(words: Words) -> Words:
     """A later "it" has something to refer to: "when you add a route, always test it"."""
-    ends = (at for at, word in enumerate(words) if word == BREAK and _has_subject(words[:at]))
+    pauses = (at for at, word in enumerate(words) if word in (BREAK, "unless"))
+    ends = (at for at in pauses if _has_subject(words[:at]))
     return words[: next(ends, len(words))]
 
 

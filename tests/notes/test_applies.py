@@ -97,3 +97,7 @@ PIECES = (
 @given(st.lists(st.sampled_from(PIECES.split()), max_size=12), st.sampled_from([" ", ""]))
 def test_any_wording_is_read(pieces, space):
     assert infer(space.join(pieces)).applies in ("always", "when")
+
+
+def test_choices_that_multiply_stay_few():
+    assert len(infer(f"never {'pipe ' * 40} npm/bun {'to npm/bun ' * 40}").forbids) == 100

@@ -12,6 +12,7 @@ from reflect.signals.wording import (
     permissions,
     requests,
     rules,
+    simplifying,
     speech,
     tools,
 )
@@ -35,6 +36,7 @@ def test_every_phrase_about_a_mention_fits_its_example():
     values = [
         *vars(bans).values(),
         *vars(lists).values(),
+        *vars(simplifying).values(),
         *bans.USES.values(),
         *bans.DEEDS.values(),
     ]

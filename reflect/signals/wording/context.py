@@ -5,8 +5,8 @@ from reflect.signals.wording.rules import PLACE
 from reflect.signals.wording.verbs import VERB
 
 _INTERJECTION = one_of("""
-    actually again also and btw but cool fyi good great hey hi important just nice nope note oh ok
-    okay perfect please pls ps reminder seriously so thanks ugh wait wrong yeah yes ,
+    actually again also and btw but cool critical fyi good great hey hi important just nice nope
+    note oh ok okay perfect please pls ps reminder seriously so thanks ugh wait wrong yeah yes ,
 """)
 _PIECE_OF_WORK = one_of("""
     answer attempt benchmark case change chat commit conversation demo experiment feature file fix
@@ -42,7 +42,7 @@ _SOURCE = one_of("""
 PREAMBLES = Phrases({
     "hey": _INTERJECTION,
     "no": "no =,|no|i|we|you|it|that|do|use|always|never|please|from|in",
-    "stop": "stop !*ing",
+    "stop": "stop !*ing|force|hard",
     "one more thing": "one|another more|other|last? thing",
     "a quick note:": "a? quick|small|friendly|gentle? note|reminder|request ,",
     "heads up": "heads up",

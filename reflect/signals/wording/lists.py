@@ -27,4 +27,4 @@ ORDERS = Phrases({"edit": f"^^ !ask|assume|guess|hesitate|wait {VERB}|*ing|hand-
 TRANSITIVE = ("commit", "committing", "push", "pushing", "amend", "rebase", "stash")
 PREPOSITIONS = Phrases({"on production": f"{CONDITION}|without|outside|from|to|with|into|at"})
 # After the last member, these speak of it alone.
-QUALIFIERS = Phrases({"of remote branches": "^^ of|that|which"})
+QUALIFIERS = Phrases({"of remote branches": "^^ of|that|which|commands|operations|changes"})

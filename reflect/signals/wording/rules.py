@@ -282,7 +282,10 @@ BANNING = Phrases({
     "leave it alone": "alone|limits|off-limits|read-only|readonly|untouched|allowed|longer",
     "stay out": "stay|keep|hands out|away|off",
     "ask before pushing": "ask|check|confirm|get .. before",
-    "only push when asked": "only|exclusively|approval|permission|vs",
+    "only push when asked": "only|exclusively|approval|permission|vs|no-go|switched|moved|migrated",
+    "can you stop it": "you please? stop|not",
+    "not to use it": "^ not to",
+    "leave it to me": "leave .. to me",
 })  # fmt: skip
 
 # What a short note opens with, if it is a rule and not an account.

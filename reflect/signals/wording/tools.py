@@ -47,20 +47,24 @@ PROSE = names("""
     except first flag for from has have here i if in inside instead into is it its just like must
     myself never no nor not now of on once only option or out outside over please pls rather should
     since so than that the then there this though through to today too under unless until use using
-    via was we when whenever where which while will with within without yet you your yourself
+    stuff things via was we when whenever where which while will with within without yet you
+    your yourself
 """)
 
 EXTENSIONS = names("""
-    bash c cc cfg conf cpp cs css csv dart ex exs go gql gradle graphql h hcl html ini ipynb java js
-    json jsx kt lock md mdx mjs mod pbxproj pem php plist po prisma proto py pyi rb rs rst scss sh
-    snap sql sum svelte svg swift tf tfstate tfvars toml ts tsx txt vue xml yaml yml
-    bat cjs db hpp jsonc jsonl lockb lua mts nix ps1 scala sqlite tsv xcconfig zsh
+    bash bat bib c cc cfg cjs conf cpp cs csproj css csv dart db ex exs go gql gradle graphql h hcl
+    hpp html ini ipynb java js json jsonc jsonl jsx kt lock lockb lua md mdx mjs mod mts nix npy
+    parquet pbxproj pem php plist po prisma properties proto ps1 py pyi rb rs rst scala scss sh sln
+    snap sql sqlite sum svelte svg swift tex tf tfstate tfvars toml ts tsv tsx txt vue xcconfig xml
+    yaml yml zsh
 """)
+SCRIPTS = (".js", ".mjs", ".ps1", ".py", ".rb", ".sh", ".ts")
 FILES = names("Makefile Dockerfile Gemfile Jenkinsfile CODEOWNERS LICENSE node_modules")
 FOLDERS = names("""
     api app apps bin build cmd config db dist docs gen generated infra internal lib migrations
     packages pkg public scripts src test tests third_party vendor
 """)
+NICKNAMES = {"changelog": "CHANGELOG*", "dist": "dist/", "vendor": "vendor/"}
 LOCK_FILES = ("*.lock", "package-lock.json", "pnpm-lock.yaml", "bun.lockb")
 
 # Whoever is to use the first is not to install with the others.
@@ -84,6 +88,7 @@ OWNERS = {
 _NODE = ("npm", "pnpm", "yarn", "bun")
 
 _PR = "pr|prs|pull request|requests?"
+_PACKAGES = "dependencies|packages|deps"
 _PUSH = "push|pushes|pushing"
 _COMMIT = "commit|commits|committing|commiting"
 _WORK = "my|your|the? changes|code|work|anything|stuff?"
@@ -122,7 +127,7 @@ PURSUITS = {
         "npm install <package>", "pnpm add", "yarn add", "bun add", "uv add", "poetry add",
         "cargo add",
     ): Phrases({
-        "install new packages": "add|adding|install|installing any? new dependencies|packages|deps",
+        "install new packages": f"add|install|installing any? new|additional|extra {_PACKAGES}",
         "add dependencies": "add|adding any? dependencies|deps",
         "add or upgrade dependencies": "add ,? *? ,? or * dependencies|deps",
     }),
@@ -130,10 +135,8 @@ PURSUITS = {
         "activate the venv": "activate|activating the|a? venv|venvs|virtualenv|virtualenvs",
         "activate a virtual environment": "activate the|a? virtual environment|environments",
     }),
-    (*(f"{tool} run dev" for tool in _NODE), "bun dev", "next dev"): Phrases({
-        "start the dev server": (
-            "start|starting|run|running the|a|any? dev|development server|servers !("
-        ),
+    (*(f"{tool} run dev" for tool in _NODE), "next dev"): Phrases({
+        "dev server": "local? dev|development server|servers"
     }),
     tuple(f"{tool} run build" for tool in _NODE): Phrases({
         "run build commands": "run|running any? build commands"
@@ -159,6 +162,7 @@ ACTIONS = PURSUITS | {
     }),
     ("git tag",): Phrases({"create git tags": "create|creating git tag|tags"}),
     ("git commit --amend",): Phrases({"amend commits": "amend|amending a? commit|commits?"}),
+    ("git rebase -i",): Phrases({"interactive rebase": "interactive rebase|rebases|rebasing"}),
     ("git rebase", "git pull --rebase"): Phrases({"rebase": "rebase|rebasing|rebases"}),
     ("git branch -d", "git push --delete"): Phrases({
         "delete branches": "delete|deleting any|git? branches $"
