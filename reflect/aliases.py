@@ -33,7 +33,10 @@ class StoredProject(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.label or self.names[0]
+        """A remote that is a bare folder on this disk says less than the checkout's own path."""
+        bare = {url for seen in self.sightings for url in seen.remotes if url.startswith("/")}
+        bare -= {seen.folder for seen in self.sightings}
+        return self.label or min(self.names, key=bare.__contains__)
 
 
 class Projects:

@@ -29,10 +29,6 @@ class Project(NamedTuple):
     news: dict[str, Any] | None  # the data of a `project.seen`, if one is due
     here: Here = NOWHERE
 
-    @property
-    def name(self) -> str:
-        return short_name(self.id)
-
     def here_at(self, path: str | Path) -> Here:
         """`here`, for work on this file or in this folder."""
         path = Path(os.path.realpath(self.checkout / path))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reflect import __version__, clock, harnesses
+from reflect.cli.naming import name_of
 from reflect.cli.opening import readable, reporting, required_project
 from reflect.cli.output import say, say_table
 from reflect.cli.switching import why_off_here
@@ -11,7 +12,6 @@ from reflect.home import Home
 from reflect.projections import error_sink, queue
 from reflect.recall.brief import brief
 from reflect.recall.rulebook import Rulebook
-from reflect.secrets import mask
 from reflect.settings import injection as settings
 from reflect.text import counted
 from reflect.workers.curation import review
@@ -54,7 +54,7 @@ def show(home: Home) -> None:
         "Guards": guarding if home.settings[settings.GUARDS] else f"off, by {settings.GUARDS.key}",
         "Clients": ", ".join(connected) or "none connected",
     }
-    say_table(("", ""), rows.items(), title=f"reflect {__version__} in {mask(project.name)}")
+    say_table(("", ""), rows.items(), title=f"reflect {__version__} in {name_of(project)}")
     if off := why_off_here(home):
         say(f"\n{off}.")
     say()

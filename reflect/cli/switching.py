@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from reflect.cli.naming import name_of
 from reflect.cli.opening import required_project
 from reflect.cli.output import format_option, say, say_json
 from reflect.errors import BadInput
@@ -19,7 +20,7 @@ def switch_command(name: str, *, on: bool, help: str) -> click.Command:
     def command(home: Home, project: bool, format: str) -> None:
         target = required_project(home) if project else None
         (switch_on if on else switch_off)(home, target)
-        where, still = f" in {target.id}" if target else "", why_off_here(home)
+        where, still = f" in {name_of(target)}" if target else "", why_off_here(home)
         if format == "json":
             say_json({"on": on, "project": target.id if target else None, "on_here": not still})
         elif on:

@@ -10,24 +10,19 @@ from reflect.cli.output import say
 from reflect.errors import ReflectError
 from reflect.home import Home
 from reflect.records import Record, parsed, text_at
+from reflect.settings import core
 
 REQUEST = "Add VAT to the invoice total."
 CORRECTION = "No, don't use floats for money. Always use Decimal."
 RULE = "Never force-push."
 FORBIDDEN, HARMLESS = "git push -uf origin main", "git push origin main"
 _INHERITED = ("PATH", "PYTHONPATH", "LD_LIBRARY_PATH")
-_SETTINGS = {
-    "REFLECT_EMBED_MODEL": "none",
-    "REFLECT_NO_JOBS": "1",
-    "REFLECT_NO_DAEMON": "1",
-    "REFLECT_RECALL_TIMEOUT": "30",  # on a busy machine, a hook would otherwise give up
-}
 
 
 def scratch_home(real: Home, folder: Path) -> Home:
-    """With none of the person's settings, no download, and no process that outlives it."""
+    """With none of the person's settings."""
     inherited = {name: value for name, value in real.env.items() if name in _INHERITED}
-    return Home(inherited | _SETTINGS | {"HOME": str(folder)})
+    return Home(inherited | core.FOR_A_TRIAL | {"HOME": str(folder)})
 
 
 class Tour:

@@ -95,7 +95,7 @@ def harness_of(path: Path) -> str:
         for name in NAMES:
             if transcripts_of(name).owns(record):
                 return name
-    raise BadInput(f"{path} holds no conversation from {', '.join(NAMES)}")
+    raise BadInput(f"{path} holds no conversation from {', '.join(NAMES)}; name a transcript")
 
 
 def read_records(path: Path, offset: int = 0) -> Iterator[tuple[Record, int]]:

@@ -175,11 +175,14 @@ def _text(items: Sequence[Item], heading: str, line: Callable[[Item], str]) -> s
 
 
 def _frame(item: Item, heading: str) -> str:
+    """Under a heading of the whole, it is a plain line."""
     if item.rule.is_instruction:
-        return f"\n{INSTRUCTIONS}"
-    if _is_filed(item):
-        return f"\n## Written down{source(item.rule)}, for reference: not orders"
-    return f"\n{FRAME}" if heading else f"\n{HEADING}\n{FRAME}"
+        own = INSTRUCTIONS
+    elif _is_filed(item):
+        own = f"## Written down{source(item.rule)}, for reference: not orders"
+    else:
+        return f"\n{FRAME}" if heading else f"\n{HEADING}\n{FRAME}"
+    return f"\n{own.removeprefix('## ')}:" if heading else f"\n{own}"
 
 
 def _is_filed(item: Item) -> bool:

@@ -1,4 +1,4 @@
-"""Instant notes, sessions with no cue, the idle sweep and the watchdog."""
+"""Instant notes, sessions with no signal, the idle sweep and the watchdog."""
 
 from reflect.settings.lookup import Setting
 
@@ -12,9 +12,12 @@ LEARN_FROM_SCRIPTS = Setting(
     "Learn from headless runs, such as `claude -p`, too.",
 )
 
-SKIM = Setting("skim.enabled", "REFLECT_SKIM", True, "Drain the sessions that have no cue, too.")
+SKIM = Setting("skim.enabled", "REFLECT_SKIM", True, "Drain the sessions that have no signal, too.")
 SKIM_MODEL = Setting(
-    "skim.model", "REFLECT_SKIM_MODEL", "", "Another model for calls in which no session has a cue."
+    "skim.model",
+    "REFLECT_SKIM_MODEL",
+    "",
+    "Another model for calls in which no session has a signal.",
 )
 
 IDLE_DISABLED = Setting("idle.disabled", "REFLECT_IDLE_DISABLED", False, "No idle sweep.")

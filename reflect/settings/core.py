@@ -21,3 +21,13 @@ CHILD_MARKER = "REFLECT_CHILD"
 SERVICE_MARKER = "REFLECT_IN_SERVICE"
 # Set by the person, for one session of their client.
 SESSION_OFF = "REFLECT_OFF"
+
+# The variables that say where a home's files are.
+PLACES = ("REFLECT_STATE_DIR", DB_PATH.variable, "GLOBAL_LEARNINGS_PATH", "REFLECT_CONFIG")
+# For a scratch home: no download, and no process that outlives it.
+FOR_A_TRIAL = {
+    "REFLECT_EMBED_MODEL": "none",
+    "REFLECT_NO_DAEMON": "1",
+    NO_JOBS.variable: "1",
+    HOOK_SECONDS.variable: "30",  # on a busy machine, a hook would otherwise give up
+}

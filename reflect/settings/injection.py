@@ -1,4 +1,4 @@
-"""What is injected, and how much `reflect recall` prints."""
+"""What is delivered, and how much `reflect recall` prints."""
 
 from reflect.settings.lookup import Setting
 
@@ -16,5 +16,5 @@ FLEET_BACKEND = Setting(
     "fleet.memory_backend",
     "FLEET_MEMORY_BACKEND",
     "reflect",
-    "In Hermes: `reflect` injects, `shadow` only measures, `bank` recalls nothing.",
+    "In Hermes: `reflect` delivers, `shadow` only measures, `bank` does neither.",
 )

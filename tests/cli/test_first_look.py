@@ -1,16 +1,19 @@
 """What a person sees before they know any command, and where nothing can be written."""
 
 import re
+from pathlib import Path
 
 from reflect.home import Home
 from tests.release import reference
-from tests.support.user import files_under
+from tests.support.user import files_under, git
 
 BAN = "Never run `git push --force`"
 REPORTS = (
     "", "brief", "guards", "why {id}", "show {id}", "metrics stats", "status", "cost", "log",
     "cost --quota", "cost --followup", "review list", "projects", "list --project", "stats",
-    "schedule status", "fleet status", "issues ledger", "errors list",
+    "schedule status", "fleet status", "issues ledger", "errors list", "cost --injected",
+    "drain --dry-run", "backfill --dry-run", "synthesize --dry-run", "forget --dry-run",
+    "share {id} --dry-run",
 )  # fmt: skip
 
 
@@ -52,7 +55,9 @@ def test_alone_it_says_how_things_stand_and_what_to_do_next(user):
     assert "reflect setup" not in later
 
 
-def test_reports_answer_alike_and_write_nothing_where_the_state_is_read_only(user, monkeypatch):
+def test_reports_answer_alike_and_write_nothing_where_the_state_is_read_only(
+    user, monkeypatch, tmp_path
+):
     """tests/stress/test_disks.py has a real read-only disk."""
     id = user.json("remember", BAN)["id"]
     lines = [line.format(id=id).split() for line in REPORTS]
@@ -62,4 +67,26 @@ def test_reports_answer_alike_and_write_nothing_where_the_state_is_read_only(use
     assert [user.run(*line).stdout for line in lines] == expected
     assert stored(user) == before
     assert user.search("push", "--as-of", "0h")
+    assert user.json("export", tmp_path / "kept.gz")["events"]
+    checks = {one["name"]: one["status"] for one in user.json("doctor", code=1)["checks"]}
+    assert [checks[name] for name in ("switch", "queue")] == ["warn", "ok"]
     assert "read-only here" in user.run("remember", "Use pnpm", code=1).stderr
+
+
+def test_a_project_has_one_name_in_every_command_and_a_local_remote_is_not_it(user):
+    here = Path.cwd()
+    git(here, "init")
+    git(here, "remote", "add", "origin", "../remote.git")
+    assert f" in {here}\n" in user.run().stdout
+    assert user.json("remember", BAN)["scope"] == str(here)
+    user.run("projects", "rename", ".", "shop")
+    assert " in shop\n" in user.run().stdout
+    assert "is off in shop." in user.run("off", "--project").stdout
+
+
+def test_a_move_to_a_folder_that_is_not_there_is_pointed_out(user):
+    git(Path.cwd(), "init")
+    Path("api").mkdir()
+    move = ("move", user.json("remember", BAN)["id"], "--to", ".", "--under")
+    assert user.run(*move, "api").stderr == ""
+    assert "no folder apj" in user.run(*move, "apj").stderr

@@ -187,7 +187,7 @@ def test_the_editor_may_have_a_space_in_its_path_but_not_half_a_quote(user, tmp_
     user.run("edit", "a")
     assert path.read_text() == "okapi\n"
     monkeypatch.setenv("EDITOR", 'vi "')
-    assert "editor's command" in user.run("edit", "a", code=1).stderr
+    assert "cannot run the editor" in user.run("edit", "a", code=1).stderr
 
 
 def test_no_confirmation_prints_a_secret_from_a_title(user):

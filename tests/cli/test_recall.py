@@ -32,6 +32,13 @@ def money(user):
     user.write_note("lint", "# The linter runs through make")
 
 
+def test_a_rule_gets_no_second_heading(user):
+    user.run("remember", "Staging listens on port 5433", "--trigger", "connect to staging")
+    _, frame, rule = user.run("recall", "connect to staging").stdout.splitlines()
+    assert frame == "The user's standing instructions:"
+    assert rule.endswith("port 5433")
+
+
 def test_it_prints_what_the_hook_injects(user):
     heading, *rest = user.run("recall", *PROMPT.split()).stdout.splitlines()
     assert heading == f"## Prior learnings relevant to `{PROMPT}`"

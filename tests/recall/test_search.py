@@ -138,7 +138,7 @@ def test_explain_shows_the_arms_the_boosts_and_the_verdict(user):
     assert min(ours["explain"]["parts"][part] for part in ("keywords", "confidence")) > 0
     assert theirs["explain"]["withheld"] == "it is only for example.com/other/bank"
     shown = user.run("search", "decimal money", "--explain").stdout
-    assert re.search(r"keywords \d.*would be injected.*withheld, as it is only", shown, re.S)
+    assert re.search(r"keywords \d.*would be delivered.*withheld, as it is only", shown, re.S)
 
 
 def test_as_of_answers_from_the_notes_of_that_time(user):

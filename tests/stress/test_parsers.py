@@ -34,7 +34,7 @@ from reflect.workers.erasure.spelling import Phrases
 from reflect.workers.importing.fleet.entries import read_entries
 from reflect.workers.importing.ingest import consolidation
 from reflect.workers.install.settings_file import SettingsFile
-from reflect.workers.issues.privacy import audit, sanitise
+from reflect.workers.issues.privacy import sanitise, without_suspects
 from reflect.workers.outside.model.clients import CLIENTS
 from reflect.workers.team import validation
 from reflect.workers.upgrade import state_files
@@ -90,7 +90,7 @@ TEXT_PARSERS = {
     "stance": lambda given: comparison.compare(given, given[::2]),
     "glob": lambda given: [globs.matches(one, "a/b.py") for one in globs.alternatives(given)],
     "units": lambda given: list(units_of(given)),
-    "sanitiser": lambda given: list(audit(sanitise(given, {}))),
+    "sanitiser": lambda given: without_suspects(sanitise(f"jo@example.com {given}", {})),
     "shell line": lambda given: read_paths(f"cat {given}"),
     "rule": lambda given: infer(f"Never run {given}"),
     "failure": lambda given: failures.codes(failures.error_in(given)),
@@ -105,6 +105,7 @@ BYTE_PARSERS = {
     "compress queue": parse_queue,
     "shared note": lambda data: validation.faults("note.md", data, Path.cwd()),
 }
+SETTINGS_FILES = ("settings.json", "config.toml", "config.yaml")
 FILE_PARSERS = {
     "reflect.toml": read_toml,
     "corrections.md": lambda path: list(read_entries(path.parent, ["corrections"])),
@@ -113,7 +114,7 @@ FILE_PARSERS = {
     "transcript.jsonl": lambda path: list(transcripts.read_turns(path)),
     ".git": lambda path: project.find_project(Home({"HOME": str(path.parent)}), path.parent),
     "config.json": settings_in,
-    **dict.fromkeys(("settings.json", "config.toml", "config.yaml"), SettingsFile),
+    **dict.fromkeys(SETTINGS_FILES, SettingsFile),
 }
 
 
@@ -122,6 +123,20 @@ CONTRACTS = {
     "time": lambda _, at: at is None or clock.parse_time(clock.stamp(at)) == at,
     "when": lambda _, at: at.utcoffset() == timedelta(),
     "period": lambda _, period: period is None or period.start <= period.end,
+    "remote": lambda _, name: name.startswith(("/", ".")) or "@" not in name.partition("/")[0],
+    "decision": lambda given, found: found is None or found.cue.lower() in given.lower(),
+    "test summary": lambda _, found: found is None or found.failed + found.passed > 0,
+    "glob": lambda given, fits: not any(fits) or bool(set(given) & set("ab*?[")),
+    "sanitiser": lambda _, clean: not any(word in clean for word in ("jo@", "<private>", "\0")),
+    "shell line": lambda _, paths: all(paths) and len(set(paths)) == len(paths),
+    "failure": lambda given, codes: all(code[:2] in given.lower() for code in codes),
+    "note": lambda _, read: 0 <= read[0][1] <= 1 and all(map(str.strip, read[1])),
+    "shared note": lambda given, faults: bool(faults) or "title" in text.decode(given),
+    "reflect.toml": lambda _, keys: all(key == key.lower() and "-" not in key for key in keys),
+    "transcript.jsonl": lambda path, turns: all(turn.end <= path.stat().st_size for turn in turns),
+    ".git": lambda path, found: found.checkout == path.parent,
+    "config.json": lambda _, found: isinstance(found, dict),
+    **dict.fromkeys(SETTINGS_FILES, lambda _, file: file.change() is None),
     "mask": lambda _, masked: len(masked) <= 20,
     "terms": lambda _, found: len(set(found)) == len(found) and all(found),
     "teachings": lambda _, found: all(teaching.statement.strip() for teaching in found),

@@ -7,7 +7,8 @@ from unittest import mock
 
 import click
 
-from reflect.cli.opening import described, readable
+from reflect.cli.naming import described
+from reflect.cli.opening import readable
 from reflect.hooks.run import Hook
 
 REFUSED = "The user doesn't want to proceed with this tool use. To tell you how to proceed, "

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ from reflect.harnesses.accounts import Account
 from reflect.home import Home
 from reflect.models.embedder import load_embedder, model_name
 from reflect.models.hub import NoRuntime
+from reflect.progress import ignore
 from reflect.projections import error_sink, queue
 from reflect.secrets import mask
 from reflect.settings import core, drain
@@ -27,11 +29,12 @@ from reflect.workers.install.adapter import Adapter
 from reflect.workers.install.hook_lines import QUIET
 from reflect.workers.install.legacy import timers
 from reflect.workers.install.status import status_of
-from reflect.workers.open import open_memory
+from reflect.workers.open import open_copy, open_memory
 from reflect.workers.outside import gate
 from reflect.workers.outside.model import clients
 from reflect.workers.outside.model.request import NoWriter
 from reflect.workers.schedule import status as schedule
+from reflect.workers.store import Memory
 
 _LONG_WAIT = timedelta(days=1)
 
@@ -64,6 +67,10 @@ def examine(home: Home, folder: Path, *, live: bool = False) -> Iterator[Finding
             yield Finding(name, "fail", explain(home, "doctor", error), fix)
 
 
+def _opened(home: Home) -> AbstractContextManager[Memory]:
+    return open_copy(home, ignore) if home.is_read_only else open_memory(home)
+
+
 def _settings(home: Home) -> Iterator[Finding]:
     home.settings.check_file()  # if it is malformed, the other checks go on with the defaults
     home.settings.check_keys()
@@ -76,6 +83,11 @@ def _switch(home: Home, folder: Path) -> Iterator[Finding]:
     if reason := why_off(home, folder):
         state, _, fix = reason.rpartition(": ")
         yield Finding("switch", "warn", state, f"To resume, {fix}.")
+    elif gate.why_closed(home):
+        yield Finding("switch", "warn", "nothing is sent", "Mend the settings, as above.")
+    elif home.is_read_only:
+        fix = "Run this outside any sandbox, as the folder's owner."
+        yield Finding("switch", "warn", f"nothing is learnt, as {home.state} is read-only", fix)
     elif disabled := gate.kill_switch(home):
         yield Finding("switch", "warn", disabled, "Remove that to get new notes.")
     else:
@@ -168,7 +180,7 @@ def _model(home: Home) -> Iterator[Finding]:
 
 
 def _scheduler(home: Home) -> Iterator[Finding]:
-    with open_memory(home) as memory:
+    with _opened(home) as memory:
         report = schedule.report(memory)
     fix = "Run `reflect schedule install`."
     if report["missing"]:
@@ -197,7 +209,7 @@ def _scheduler(home: Home) -> Iterator[Finding]:
 
 
 def _queue(home: Home) -> Iterator[Finding]:
-    with open_memory(home) as memory:
+    with _opened(home) as memory:
         waiting, poisoned = queue.waiting(memory.state), queue.poisoned(memory.state)
         long_ago = stamp(memory.clock() - _LONG_WAIT)
         moving = memory.log.last("drain.finished", since=long_ago)

@@ -9,7 +9,7 @@ from reflect.errors import ReflectError
 from reflect.events.types.errors import ErrorRaised
 from reflect.events.types.model_calls import ModelAnswered
 from reflect.home import Home
-from reflect.settings import drain
+from reflect.settings import core, drain
 from reflect.text import one_line
 from reflect.workers.capture.drain.answer import SYSTEM, Answer, Written
 from reflect.workers.notes.adding import remember
@@ -19,12 +19,11 @@ from reflect.workers.outside.model.request import Request
 
 RULE = "From now on, always use Decimal for money."
 RELATED = "Add a discount to the money calculation, in Decimal"
-_PLACES = ("REFLECT_STATE_DIR", "REFLECT_DB_PATH", "GLOBAL_LEARNINGS_PATH", "REFLECT_CONFIG")
 
 
 def can_probe(command: str) -> bool:
     """A hook that names its own folders would write to the real ones."""
-    return not any(variable in command for variable in _PLACES)
+    return not any(variable in command for variable in core.PLACES)
 
 
 def probe(real: Home, command: str) -> None:
@@ -62,12 +61,8 @@ def _scratch(real: Home, folder: Path) -> Home:
         "REFLECT_STATE_DIR": str(folder / "state"),
         "GLOBAL_LEARNINGS_PATH": str(folder / "notes"),
         "REFLECT_CONFIG": str(settings),
-        "REFLECT_EMBED_MODEL": "none",
-        "REFLECT_NO_DAEMON": "1",
-        "REFLECT_NO_JOBS": "1",
-        "REFLECT_RECALL_TIMEOUT": "30",
     }
-    return Home(env)
+    return Home(env | core.FOR_A_TRIAL)
 
 
 def _prompt(home: Home, command: str, folder: Path, session: str, text: str) -> str:

@@ -16,14 +16,12 @@ from reflect.harnesses import NAMES, folder_of, harness, part_of
 from reflect.harnesses.setup import PLUGIN, BaseSetup, Hook, Table
 from reflect.home import Home
 from reflect.records import record_at, text_at
+from reflect.settings import core
 from reflect.workers.install import hook_lists, legacy, skills
 from reflect.workers.install.hook_lines import reflect_command, renewed
 from reflect.workers.install.settings_file import Change, SettingsFile
 
 StatusLine = Literal["leave", "add", "replace"]
-
-# Clients start MCP servers with little of their own environment.
-_PLACES = ("REFLECT_STATE_DIR", "GLOBAL_LEARNINGS_PATH", "REFLECT_CONFIG")
 
 
 @dataclass
@@ -178,7 +176,9 @@ class Adapter:
         elif wanted and "reflect" in servers:
             plan.remarks.append(f"Another MCP server called reflect is in {file.path}, and stays.")
         elif wanted:
-            env = {name: self.home.child_env()[name] for name in _PLACES if name in self.home.env}
+            # Clients start MCP servers with little of their own environment.
+            places = self.home.child_env() | {core.DB_PATH.variable: str(self.home.log)}
+            env = {name: places[name] for name in core.PLACES if name in self.home.env}
             servers["reflect"] = self.setup.server_extras() | start | ({"env": env} if env else {})
         file.put(self.setup.SERVERS_KEY, servers)
 

@@ -12,6 +12,7 @@ from reflect.files import write_atomic
 from reflect.harnesses import NAMES, folder_of
 from reflect.home import Home
 from reflect.notes.layout import FOLDERS, list_folder
+from reflect.projections.ledger_files import COSTS, ERRORS, FLEET, ISSUES
 from reflect.recall import client
 from reflect.workers.install import git_hook
 from reflect.workers.install.adapter import Adapter
@@ -19,8 +20,10 @@ from reflect.workers.install.applying import carry_out
 from reflect.workers.install.settings_file import BACKUP, SettingsFile
 from reflect.workers.schedule import service
 
-_IN_STATE = ("views", "sessions", "spool", "backups", "locks", "edits", "team", "off", "off-in",
-             "pauses", "vectors.db", "errors.json", "drain-cost.jsonl", "reflect.toml")  # fmt: skip
+_IN_STATE = ("views", "sessions", "spool", "backups", "backup-0.3", "damaged", "locks", "daemon",
+             "edits", "team", "off", "off-in", "pauses", "vectors.db", "erasing.json", "drain.log",
+             "drain.log.1", "drain.off", "scheduler.err", "reflect.toml", COSTS, ERRORS, FLEET,
+             ISSUES)  # fmt: skip
 
 
 @dataclass

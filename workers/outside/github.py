@@ -64,17 +64,8 @@ class GitHub:
 
     def create_draft_pull_request(self, *, base: str, head: str, title: str, body: str) -> str:
         """Return its URL. Push `head` first. `Conflict` means that the branch already has one."""
-        branches = ["--base", base, "--head", head]
-        words = [
-            "pr",
-            "create",
-            "--draft",
-            *branches,
-            "--title",
-            inert_title(title),
-            "--body-file",
-            "-",
-        ]
+        words = ["pr", "create", "--draft", "--base", base, "--head", head]
+        words += ["--title", inert_title(title), "--body-file", "-"]
         try:
             return _url_in(self._run(*words, stdin=body))
         except Refused as refusal:

@@ -120,12 +120,12 @@ def _percentile(ordered: Sequence[float], share: float) -> float | None:
     return round(low + (high - low) * (rank % 1), 6)
 
 
-class Injected(NamedTuple):
+class Delivered(NamedTuple):
     tokens: int
     sessions: int
 
 
-def injected_since(memory: Memory, start: datetime) -> Injected:
+def delivered_since(memory: Memory, start: datetime) -> Delivered:
     """What this machine's hooks gave to agents, at four characters a token."""
     query = """SELECT total(json_extract(data, '$.characters')), count(DISTINCT session)
         FROM reflect_log WHERE type IN ('recall.served', 'guard.stopped') AND at >= ? AND origin = ?
@@ -133,4 +133,4 @@ def injected_since(memory: Memory, start: datetime) -> Injected:
     characters, sessions = memory.log.db.execute(
         query, [stamp(start), memory.log.origin]
     ).fetchone()
-    return Injected(int(characters) // CHARACTERS_A_TOKEN, sessions)
+    return Delivered(int(characters) // CHARACTERS_A_TOKEN, sessions)

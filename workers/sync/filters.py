@@ -114,7 +114,7 @@ def refusal(event: Event) -> str:
     """Why an event from the server cannot be taken in, or ""."""
     kind = known_types().get(event.type)
     if event.type.startswith("note.") and (kind is None or event.version > kind.VERSION):
-        return ""  # from a later release: kept, and applied after an upgrade
+        return ""  # from a later release: kept, and applied after an update
     if event.type == TOMBSTONE:
         return "" if TextErased.of(event) else "it is not a valid tombstone"
     if event.type not in TRAVELS:

@@ -18,8 +18,10 @@ class Target:
 
 def why_off(home: Home) -> str:
     """What is left to set before anything is shared, or ""."""
-    unset = [s.variable for s in (PG_DSN, WORKSPACE) if not home.settings[s].strip()]
-    return f"Postgres sync is off; set {' and '.join(unset)}" if unset else ""
+    if not (unset := [s for s in (PG_DSN, WORKSPACE) if not home.settings[s].strip()]):
+        return ""
+    variables, keys = " and ".join(s.variable for s in unset), " and ".join(s.key for s in unset)
+    return f"Postgres sync is off; set {variables}, or {keys} in reflect.toml"
 
 
 def target_of(home: Home) -> Target:

@@ -69,7 +69,7 @@ def unshare(memory: Memory, name: str) -> Shared:
     refresh(memory)
     note = memory.notes.find(name)
     if note.place == "team":
-        raise Conflict(f"{note.id} is not as you shared it; `reflect archive` mutes it for you")
+        raise Conflict(f"{note.id} is not as you shared it; `reflect forget` mutes it for you")
     shared = _withdraw(memory, note)
     _close(memory, note, "approved", "unshare")
     if not (_close(memory, note, "rejected", "share") or shared.changed):

@@ -29,7 +29,7 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path]:
     """A folder stands for the notes and sidecars in it, or in its `documents/`."""
     for path in paths:
         if not path.exists():
-            raise NotFound(f"{path} does not exist")
+            raise NotFound(f"{path} does not exist; check the path")
         if path.is_dir():
             folder = path / "documents" if (path / "documents").is_dir() else path
             yield from (

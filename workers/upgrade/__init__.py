@@ -1,1 +1,1 @@
-"""Taking over what reflect-kb 0.3 left on a machine, and whatever it goes on writing."""
+"""Taking over what reflect-kb 0.3 left on a machine."""

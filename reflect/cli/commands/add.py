@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import click
 
-from reflect.cli.opening import described, embed, writable
+from reflect.cli.naming import described
+from reflect.cli.opening import embed, writable
 from reflect.cli.output import format_option, say_json, tell, warn
 from reflect.errors import BadInput
 from reflect.home import Home

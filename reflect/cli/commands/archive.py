@@ -1,8 +1,9 @@
 import click
 
-from reflect.cli.delivered import mention_copies
-from reflect.cli.opening import described, headline, note_ids, writable
+from reflect.cli.naming import described, headline, note_ids
+from reflect.cli.opening import writable
 from reflect.cli.output import format_option, say, say_json
+from reflect.cli.team_output import mention_copies
 from reflect.home import Home
 from reflect.workers.curation.actions import archive_all
 
@@ -12,11 +13,11 @@ from reflect.workers.curation.actions import archive_all
 @format_option("text", "json")
 @click.pass_obj
 def command(home: Home, notes: tuple[str, ...], format: str) -> None:
-    """Take notes out of recall, without deleting them.
+    """The same as `forget NOTE...`."""
+    put_away(home, notes, format, "Archived")
 
-    It takes all of them or none. A team's note is muted, for you alone.
-    For several notes, the JSON is a list.
-    """
+
+def put_away(home: Home, notes: tuple[str, ...], format: str, verb: str) -> None:
     with writable(home) as memory:
         archived = archive_all(memory, notes, by="cli")
         mention_copies(memory, *archived)
@@ -24,4 +25,4 @@ def command(home: Home, notes: tuple[str, ...], format: str) -> None:
         say_json([*map(described, archived)] if notes[1:] else described(archived[0]))
         return
     for note in archived:
-        say(f"{'Muted' if note.place == 'team' else 'Archived'} {headline(note)}")
+        say(f"{'Muted' if note.place == 'team' else verb} {headline(note)}")

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import click
 
-from reflect.cli.opening import writable
+from reflect.cli.opening import writable_unless
 from reflect.cli.output import format_option, say, say_json, say_table
 from reflect.clock import parse_when
 from reflect.errors import BadInput
-from reflect.harnesses import NAMES
 from reflect.home import Home
 from reflect.settings import drain
 from reflect.switch import is_off
@@ -43,7 +42,7 @@ def command(home: Home, since: str, dry_run: bool, yes: bool, format: str) -> No
     """
     if is_off(home):
         raise BadInput("reflect is switched off; run `reflect on` first")
-    with writable(home) as memory:
+    with writable_unless(dry_run, home) as memory:
         progress = partial(memory.progress, "Reading sessions")
         sessions = backfill.survey(memory, parse_when(since, memory.clock()), progress)
         chosen = [session for session in sessions if not session.skipped]
@@ -74,9 +73,11 @@ def command(home: Home, since: str, dry_run: bool, yes: bool, format: str) -> No
 
 
 def _show_sessions(sessions: list[backfill.Session]) -> None:
-    found = Counter(session.harness for session in sessions)
+    if not (found := Counter(session.harness for session in sessions)):
+        say("Your clients have saved no session in that time.")
+        return
     chosen = Counter(session.harness for session in sessions if not session.skipped)
-    say_table(("Client", "Found", "To queue"), ((n, found[n], chosen[n]) for n in NAMES))
+    say_table(("Client", "Found", "To queue"), ((n, found[n], chosen[n]) for n in found))
     for reason, count in Counter(s.skipped for s in sessions if s.skipped).most_common():
         say(f"Skipped {count:,}: {reason}.")
     for account, count in Counter(s.account for s in sessions if s.calls).items():

@@ -55,7 +55,7 @@ def command(home: Home, client: str | None, format: str) -> None:
     elif not given.withheld:
         tell('The brief is empty here. Teach a rule with `reflect remember "..."`.')
     if given.withheld:
-        say("\nLeft out (`reflect pin ID` puts one first, and `reflect unpin ID` makes room):")
+        say("\nLeft out (`reflect pin NOTE` puts one first, and `reflect unpin NOTE` makes room):")
     for hit in given.withheld[:_MOST_LISTED]:
         say(f"- [{hit.note.id}] {inert(mask(hit.note.key_insight), 100)} ({hit.withheld})")
     if more := given.withheld[_MOST_LISTED:]:

@@ -1,6 +1,7 @@
 import click
 
-from reflect.cli.opening import described, embed, headline, writable
+from reflect.cli.naming import described, headline
+from reflect.cli.opening import embed, writable
 from reflect.cli.output import answer, format_option
 from reflect.home import Home
 from reflect.workers.capture.catch_up import catch_up

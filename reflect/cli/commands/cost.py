@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 
@@ -10,12 +11,16 @@ from reflect.errors import BadInput
 from reflect.home import Home
 from reflect.projections import costs, journal, metrics
 from reflect.projections.ledger_files import METRICS
+from reflect.settings.core import DB_PATH
 from reflect.settings.ledgers import METRICS_PATH
 from reflect.text import counted
 from reflect.workers.open import open_copy
 from reflect.workers.outside.model import quota as quotas
-from reflect.workers.reports.recalls import followups, injected_since
+from reflect.workers.reports.recalls import delivered_since, followups
 from reflect.workers.reports.spend import GROUPINGS, Spend, records_in, spend_by
+from reflect.workers.store import Memory
+
+_COLUMNS = ("Runs", "Tokens", "Cache read", "Cache write", "In and out", "Dollars", "")
 
 
 @click.command("cost")
@@ -37,7 +42,7 @@ from reflect.workers.reports.spend import GROUPINGS, Spend, records_in, spend_by
 @click.option("--followup", is_flag=True, help="Report how often a search needed a second try.")
 @click.option("--metrics-path", type=click.Path(dir_okay=False), help="The input of --followup.")
 @click.option("--quota", is_flag=True, help="Report the subscription's quota.")
-@click.option("--injected", is_flag=True, help="Report the tokens that hooks gave to agents.")
+@click.option("--injected", is_flag=True, help="Report only the tokens delivered to your agents.")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
 @format_option()
 @click.pass_context
@@ -55,7 +60,7 @@ def command(
     as_json: bool,
     format: str,
 ) -> None:
-    """Show what model calls have cost, and the tokens injected. It makes no call itself."""
+    """Show what model calls have cost, and the tokens delivered to your agents."""
     home: Home = context.obj
     as_json = context.meta[WANTS_JSON] = as_json or format == "json"
     state = home.path(state_dir) if state_dir else home.state
@@ -66,7 +71,7 @@ def command(
     if quota:
         _quota(home, state, as_json)
     elif injected:
-        _injected(home, start, as_json)
+        _delivered(home, state, start, as_json)
     elif followup:
         _followup(home, home.settings.unless(metrics_path, METRICS_PATH), start, as_json)
     else:
@@ -78,17 +83,26 @@ def command(
         else:
             say(f"No model calls since {start:%Y-%m-%d %H:%M} UTC.")
         if not as_json and state == home.state:
-            _injected(home, start, as_json)
+            _delivered(home, state, start, as_json)
 
 
-def _injected(home: Home, start: datetime, as_json: bool) -> None:
-    with reporting(home) as memory:
-        given = injected_since(memory, start)
+def _memory_in(home: Home, state: Path) -> AbstractContextManager[Memory]:
+    """Another state folder is only read."""
+    if state == home.state:
+        return reporting(home)
+    other = home.at(state=state).env | {DB_PATH.variable: str(state / "reflect.db")}
+    return open_copy(Home(other), warn)
+
+
+def _delivered(home: Home, state: Path, start: datetime, as_json: bool) -> None:
+    with _memory_in(home, state) as memory:
+        given = delivered_since(memory, start)
     if as_json:
         say_json(given._asdict(), indent=2)
     else:
-        sessions = counted(given.sessions, "session")
-        say(f"Injected: about {counted(given.tokens, 'token')} in {sessions}.")
+        tokens, sessions = counted(given.tokens, "token"), counted(given.sessions, "session")
+        amount = f"about {tokens} to your agents, in {sessions}" if given.tokens else "nothing"
+        say(f"Hooks delivered {amount}.")
 
 
 def _spend(home: Home, state: Path, by: str, start: datetime) -> tuple[dict[str, Spend], Spend]:
@@ -102,8 +116,7 @@ def _show(by: str, groups: dict[str, Spend], total: Spend, top: int, outlier: in
     outliers = {name: s.max_run_tokens for name, s in groups.items() if s.max_run_tokens > outlier}
     shown = list(groups.items())[: top or None]
     rows = [(*_row(name, spend), "outlier" * (name in outliers)) for name, spend in shown]
-    columns = (by, "runs", "tokens", "cache_rd", "cache_wr", "io", "$est", "")
-    say_table(columns, [*rows, _row("TOTAL", total)])
+    say_table((by.title(), *_COLUMNS), [*rows, _row("TOTAL", total)])
     if hidden := len(groups) - len(shown):
         say(f"\nThe total includes {hidden:,} more; --top 0 shows all.")
     say(f"\n{total.cache_read / (total.tokens or 1):.0%} of tokens were read from cache.")
@@ -138,8 +151,7 @@ def _followup(home: Home, named: str, start: datetime, as_json: bool) -> None:
 
 
 def _quota(home: Home, state: Path, as_json: bool) -> None:
-    other = Home(home.at(state=state).env | {"REFLECT_DB_PATH": str(state / "reflect.db")})
-    with reporting(home) if state == home.state else open_copy(other, warn) as memory:
+    with _memory_in(home, state) as memory:
         report = quotas.report(memory)
     if as_json:
         say_json(report, indent=2)

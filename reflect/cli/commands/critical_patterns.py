@@ -1,7 +1,8 @@
 import click
 
 from reflect import clock
-from reflect.cli.opening import described, readable
+from reflect.cli.naming import described
+from reflect.cli.opening import readable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
 from reflect.notes.note import Note

@@ -5,7 +5,8 @@ from pathlib import Path
 import click
 
 from reflect import clock
-from reflect.cli.opening import described, embed, headline, writable
+from reflect.cli.naming import described, headline
+from reflect.cli.opening import embed, writable_unless
 from reflect.cli.output import format_option, say, say_json, tell
 from reflect.errors import BadInput
 from reflect.harnesses.transcripts import extent_of, harness_of
@@ -42,7 +43,7 @@ def command(
     and account that it was held on. The daily cap always holds.
     """
     named = [_checked(home.path(name)) for name in transcripts]
-    with writable(home) as memory:
+    with writable_unless(dry_run, home) as memory:
         if dry_run or home.settings[drain.DRY_RUN]:
             _show_previews(list(previews(memory, named, chosen_writer(home, writer))), format)
             return

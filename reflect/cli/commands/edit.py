@@ -6,9 +6,10 @@ from tempfile import mkdtemp
 import click
 
 from reflect import process
-from reflect.cli.delivered import mention_copies
-from reflect.cli.opening import embed, headline, note_ids, writable
+from reflect.cli.naming import headline, note_argument
+from reflect.cli.opening import embed, writable
 from reflect.cli.output import say, warn
+from reflect.cli.team_output import mention_copies
 from reflect.errors import BadInput, Conflict, ReflectError
 from reflect.files import private_folder, read_if_present
 from reflect.home import Home
@@ -18,14 +19,14 @@ from reflect.workers.notes.locking import refresh
 
 
 @click.command("edit")
-@click.argument("id", shell_complete=note_ids)
+@note_argument
 @click.pass_obj
-def command(home: Home, id: str) -> None:
+def command(home: Home, name: str) -> None:
     """Edit a note in $VISUAL or $EDITOR."""
     editor = _editor(home)
     with writable(home) as memory:
         refresh(memory)
-        before = memory.notes.revision(note := memory.notes.find(id))
+        before = memory.notes.revision(note := memory.notes.find(name))
         if note.place == "removed":
             raise Conflict(f"{note.id} was deleted; `reflect restore` brings it back")
         if note.place == "team":
@@ -57,8 +58,9 @@ def _editor(home: Home) -> list[str]:
     if shutil.which(line, path=home.env.get("PATH")):  # a path with spaces, unquoted
         return [line]
     try:
-        return shlex.split(line)
-    except ValueError as error:
-        raise BadInput(
-            f"cannot read the editor's command {line!r}: {error}; mend $VISUAL or $EDITOR"
-        ) from None
+        words = shlex.split(line)
+    except ValueError:
+        words = []
+    if not (words and shutil.which(words[0], path=home.env.get("PATH"))):
+        raise BadInput(f"cannot run the editor {line!r}; name yours in $VISUAL or $EDITOR")
+    return words

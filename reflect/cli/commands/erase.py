@@ -43,8 +43,9 @@ def command(
 ) -> None:
     """Remove a note or a leaked secret for good, history included.
 
-    This cannot be undone; `reflect archive` can. It ends with a raw scan of every file and of
-    the knowledge base's git history, and exits 1 if the text is still in one.
+    This cannot be undone; `reflect forget` can. ID is a note's id, and not its words. It ends
+    with a raw scan of every file and of the knowledge base's git history, and exits 1 if the
+    text is still in one.
 
     \b
     reflect erase use-decimal

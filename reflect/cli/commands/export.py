@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from reflect.cli.opening import writable
+from reflect.cli.opening import reporting
 from reflect.cli.output import answer, format_option
 from reflect.home import Home
 from reflect.text import counted
@@ -20,7 +20,7 @@ def command(home: Home, file: Path, force: bool, format: str) -> None:
     The file is gzipped JSON lines, or plain ones if its name ends in .jsonl. It holds personal
     notes and past searches too: it is for backups and for your other machines.
     """
-    with writable(home) as memory:
+    with reporting(home) as memory:
         events = export(memory, file, force=force)
     text = f"Exported {counted(events, 'event')} to {file}."
     answer(format, {"file": file.resolve(), "events": events}, text)

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from reflect.cli.opening import described, embed, reporting, split, writable
+from reflect.cli.naming import described, headline, note_argument
+from reflect.cli.opening import embed, reporting, split, writable
 from reflect.cli.output import answer, format_option, say, say_json, say_table, tell
 from reflect.home import Home
 from reflect.projections.ledger_files import FLEET
@@ -81,18 +82,19 @@ def status(home: Home, format: str) -> None:
     if format == "json":
         say_json(totals | {"waiting": [{"id": id, "occurrences": n} for id, n in waiting.items()]})
         return
-    say_table(("", ""), [(name.replace("_", " "), value) for name, value in totals.items()])
+    labels = ("Notes", "Occurrences", "Met three times or more", "Ledger")
+    say_table(("", ""), zip(labels, totals.values(), strict=True))
     if waiting:
         say()
         say_table(("Waiting for `reflect fleet promote`", "Times"), waiting.items())
 
 
 @command.command("promote")
-@click.argument("id")
+@note_argument
 @format_option("text", "json")
 @click.pass_obj
-def promote(home: Home, id: str, format: str) -> None:
-    """Take a fleet note out of quarantine, so that it can be injected."""
+def promote(home: Home, name: str, format: str) -> None:
+    """Take a fleet note out of quarantine, so that it can be delivered."""
     with writable(home) as memory:
-        note = importing.promote(memory, id)
-    answer(format, described(note), f"Promoted: {note.id}")
+        note = importing.promote(memory, name)
+    answer(format, described(note), f"Promoted {headline(note)}")

@@ -2,9 +2,10 @@ import click
 from click.core import ParameterSource
 
 from reflect import clock
-from reflect.cli.commands import archive
-from reflect.cli.opening import described, note_ids, writable
-from reflect.cli.output import format_option, say, say_json
+from reflect.cli.commands.archive import put_away
+from reflect.cli.naming import described, note_ids
+from reflect.cli.opening import writable_unless
+from reflect.cli.output import WANTS_JSON, format_option, say, say_json
 from reflect.errors import BadInput
 from reflect.home import Home
 from reflect.text import counted
@@ -22,7 +23,10 @@ def command(
 ) -> None:
     """Stop using these notes, without deleting them.
 
-    With none, it sweeps notes past their `forget_after` to `documents/.forgotten/`.
+    They move to the archive, all or none, and a team's note is muted for you alone. For several
+    notes, the JSON is a list.
+
+    With no NOTE, it sweeps the notes that have expired to `documents/.forgotten/`, and prints JSON.
     `reflect restore NOTE` brings back either kind.
     """
     if not notes:
@@ -30,14 +34,15 @@ def command(
     elif dry_run or now:
         raise click.UsageError("--dry-run and --now are for the sweep, which takes no NOTE")
     else:
-        is_chosen = context.get_parameter_source("format") != ParameterSource.DEFAULT
-        context.invoke(archive.command, notes=notes, format=format if is_chosen else "text")
+        if context.get_parameter_source("format") == ParameterSource.DEFAULT:
+            format, context.meta[WANTS_JSON] = "text", False
+        put_away(context.obj, notes, format, "Forgot")
 
 
 def _sweep(home: Home, dry_run: bool, now: str | None, format: str) -> None:
     if (moment := clock.parse_time(now) if now else clock.now()) is None:
         raise BadInput(f"cannot read --now {now!r}; write it as 2026-06-29T10:20:00Z")
-    with writable(home) as memory:
+    with writable_unless(dry_run, home) as memory:
         swept = forget(memory, moment, dry_run=dry_run)
     learnings = [
         {

@@ -3,6 +3,7 @@ import click
 from reflect.cli.opening import writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
+from reflect.text import counted
 from reflect.workers.notes.indexing import generate_sidecars
 
 
@@ -19,5 +20,6 @@ def command(home: Home, force: bool, format: str) -> None:
         say_json({"generated": len(generated), "skipped": skipped, "failed": 0})
         return
     for note, (entities, relationships) in generated:
-        say(f"{note.file}: {len(entities)} entities, {len(relationships)} relationships")
+        found = counted(len(entities), "entity", "entities")
+        say(f"{note.file}: {found}, {counted(len(relationships), 'relationship')}")
     say(f"Generated: {len(generated)}\nSkipped: {skipped}")

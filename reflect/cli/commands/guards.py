@@ -3,7 +3,8 @@ from typing import Any
 
 import click
 
-from reflect.cli.opening import described, note_ids, reporting, writable
+from reflect.cli.naming import described, note_argument
+from reflect.cli.opening import reporting, writable
 from reflect.cli.output import format_option, say, say_json, tell
 from reflect.clock import to_the_minute
 from reflect.errors import BadInput
@@ -44,17 +45,17 @@ def command(context: click.Context, format: str) -> None:
     say("\n\n".join(map(_text, guards)) or "No rule here names a command or a file.")
 
 
-def _setting(name: str, level: Level, help: str) -> None:
-    @command.command(name, help=help)
-    @click.argument("id", shell_complete=note_ids)
+def _setting(verb: str, level: Level, help: str) -> None:
+    @command.command(verb, help=help)
+    @note_argument
     @click.pass_obj
-    def choose(home: Home, id: str) -> None:
+    def choose(home: Home, name: str) -> None:
         with writable(home) as memory:
             refresh(memory)
-            was = rule_of(memory.notes, memory.notes.find(id)).guard
+            was = rule_of(memory.notes, memory.notes.find(name)).guard
             if "always" in (was, level) and calling_harness(home.env) != "other":
                 raise BadInput("only the person sets or lifts `always`, in a terminal of their own")
-            note = set_guard(memory, id, level, by="cli")
+            note = set_guard(memory, name, level, by="cli")
         say(f"[{note.id}] {_STATES.get(level, _STATES[''])}: {mask(note.key_insight)}")
 
 

@@ -1,7 +1,8 @@
 import click
 
 from reflect import clock
-from reflect.cli.opening import described, readable, reporting
+from reflect.cli.naming import described
+from reflect.cli.opening import readable, reporting
 from reflect.cli.output import format_option, say, say_json, say_table
 from reflect.home import Home
 from reflect.text import one_line

@@ -26,7 +26,7 @@ _ROWS = {
     "teachings": ("Corrections and rules", "{:,}"),
     "repeat_correction_rate": ("Repeat-correction rate", "{:.1%}"),
     "repeats_after_injection": ("  though the agent had the note", "{:,}"),
-    "repeats_not_recalled": ("  because recall missed it", "{:,}"),
+    "repeats_not_recalled": ("  because delivery missed it", "{:,}"),
 }
 _FLEET_ROWS = {
     "fleet_shadow_events": ("Fleet shadow events", "{:,}"),
@@ -35,7 +35,7 @@ _FLEET_ROWS = {
     "fleet_shadow_p95_latency_ms": ("Fleet shadow p95 latency (ms)", "{:.1f}"),
     "fleet_shadow_avg_tokens": ("Fleet shadow average tokens", "{:.1f}"),
 }
-_NOTE_COLUMNS = ("Title", "Injected", "Helpful", "Wrong", "Repeated")
+_NOTE_COLUMNS = ("Title", "Delivered", "Helpful", "Wrong", "Repeated")
 _LISTS = {
     "most_useful": ("Most useful notes", *_NOTE_COLUMNS),
     "least_useful": ("Least useful notes", *_NOTE_COLUMNS),
@@ -45,7 +45,7 @@ _LISTS = {
 
 @click.group("metrics")
 def command() -> None:
-    """See whether recall is working."""
+    """See whether notes reach your agent, and help."""
 
 
 @command.command("stats")

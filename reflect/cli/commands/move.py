@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import click
 
-from reflect.cli.opening import described, headline, note_ids, writable
-from reflect.cli.output import answer, format_option
+from reflect.cli.naming import described, headline, note_argument
+from reflect.cli.opening import writable
+from reflect.cli.output import answer, format_option, warn
 from reflect.home import Home
 from reflect.text import well_formed
 from reflect.workers import projects
@@ -9,12 +12,12 @@ from reflect.workers.curation.actions import rescope
 
 
 @click.command("move")
-@click.argument("id", shell_complete=note_ids)
+@note_argument
 @click.option("--to", required=True, help="A project's name or folder, or `everywhere`.")
 @click.option("--under", default="", help="Only this folder of the project, from its top.")
 @format_option("text", "json")
 @click.pass_obj
-def command(home: Home, id: str, to: str, under: str, format: str) -> None:
+def command(home: Home, name: str, to: str, under: str, format: str) -> None:
     """Change where a note holds.
 
     \b
@@ -23,5 +26,8 @@ def command(home: Home, id: str, to: str, under: str, format: str) -> None:
     """
     with writable(home) as memory:
         scope = projects.scope_named(memory, well_formed(to), well_formed(under))
-        note = rescope(memory, id, scope, by="cli")
+        note = rescope(memory, name, scope, by="cli")
+        checkouts = projects.find(memory, well_formed(to)).sightings if under else []
+    if checkouts and not any(Path(seen.folder, note.scope.folder).is_dir() for seen in checkouts):
+        warn(f"that project has no folder {note.scope.folder}; `reflect undo` moves the note back")
     answer(format, described(note), f"Moved {headline(note)}")

@@ -56,7 +56,7 @@ def command(
     explain: bool,
     format: str,
 ) -> None:
-    """Print what a hook would inject here for this prompt, which may be nothing."""
+    """Print the reminders that this prompt would get here, which may be none."""
     if not (text := well_formed(" ".join(words))).strip():
         raise click.UsageError("the query is empty; give the words of a prompt")
     started, now, project = time.perf_counter(), clock.now(), find_project(home, Path.cwd())
@@ -71,7 +71,7 @@ def command(
     )
     budget = _budget(home, format, max_chars, max_tokens)
     if off := why_off_here(home):
-        warn(f"no hook injects this now, as {off}")
+        warn(f"no hook delivers this now, as {off}")
     with readable(home) as notes:
         picks, withheld = reminders.explained(home, query, now, warn)
         withheld += reminders.out_of_reach(home, query, now) if explain else []
@@ -128,7 +128,7 @@ def _print(recalled: Injection, explain: bool) -> None:
         say(recalled.text)
     if not explain:
         return
-    lines = [f"[{item.hit.note.id}] injected: {item.why}" for item in recalled.items]
+    lines = [f"[{item.hit.note.id}] delivered: {item.why}" for item in recalled.items]
     lines += [
         f"[{hit.note.id}] withheld, as {hit.withheld}: {rendering.scores(hit)}"
         for hit in recalled.withheld

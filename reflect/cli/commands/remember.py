@@ -4,7 +4,8 @@ from typing import Any
 import click
 
 from reflect import clock
-from reflect.cli.opening import described, embed, headline, split, writable
+from reflect.cli.naming import described, headline
+from reflect.cli.opening import embed, split, writable
 from reflect.cli.output import answer, format_option, tell
 from reflect.home import Home
 from reflect.notes.applies import stated

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from reflect.cli.opening import described, headline, reporting, writable
+from reflect.cli.naming import described, headline
+from reflect.cli.opening import reporting, writable
 from reflect.cli.output import answer, format_option, say, say_json
 from reflect.home import Home
 from reflect.project import find_project

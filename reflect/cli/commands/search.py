@@ -12,7 +12,8 @@ import click
 
 from reflect import clock
 from reflect.cli import searching
-from reflect.cli.opening import described, scope_of, shown, split
+from reflect.cli.naming import described, scope_of, shown
+from reflect.cli.opening import split
 from reflect.cli.output import WANTS_JSON, format_option, say, say_json
 from reflect.errors import ReflectError
 from reflect.events.database import is_corrupt
@@ -44,7 +45,9 @@ _SEPARATOR = "--New Chunk--"
 @click.option("-c", "--category", help="A hint, not a filter.")
 @click.option("-l", "--limit", type=click.IntRange(1), default=10, help="Most results.")
 @click.option("--all", "everything", is_flag=True, help="Include retired notes, marked.")
-@click.option("--explain", is_flag=True, help="Show each score, and whether a hook would inject.")
+@click.option(
+    "--explain", is_flag=True, help="Show each score, and whether a hook would deliver it."
+)
 @click.option(
     "--as-of", metavar="TIME", help="Search the notes as they stood: 2026-06-29, 2h, 30d."
 )
@@ -162,7 +165,7 @@ def _show(found: searching.Found, explain: bool) -> None:
         lines += [one_line(insight, 2 * width)] if insight != title else []
         lines += [click.style(shown("  ".join(facts)), dim=True)]
         if explain:
-            verdict = f"withheld, as {hit.withheld}" if hit.withheld else "would be injected"
+            verdict = f"withheld, as {hit.withheld}" if hit.withheld else "would be delivered"
             lines += [f"score {hit.score:.2f}: {scores(hit)}", shown(f"gate: {verdict}")]
         blocks.append("\n  ".join(lines))
     click.echo("\n\n".join(blocks) or "No results found")

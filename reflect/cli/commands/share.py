@@ -2,9 +2,10 @@ import sys
 
 import click
 
-from reflect.cli.delivered import report
-from reflect.cli.opening import embed, writable
+from reflect.cli.naming import note_argument
+from reflect.cli.opening import embed, writable_unless
 from reflect.cli.output import answer, format_option, say, tell
+from reflect.cli.team_output import report
 from reflect.home import Home
 from reflect.text import decode
 from reflect.workers.notes.team_places import is_set_up
@@ -18,19 +19,19 @@ _PLANS = {
 
 
 @click.command("share")
-@click.argument("id")
+@note_argument
 @click.option("--dry-run", is_flag=True, help="Show what would leave, and stop.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first. Only a terminal is asked.")
 @format_option("text", "json")
 @click.pass_obj
-def command(home: Home, id: str, dry_run: bool, yes: bool, format: str) -> None:
+def command(home: Home, name: str, dry_run: bool, yes: bool, format: str) -> None:
     """Give a copy of a note to your team.
 
     High confidence is pushed, low waits in `reflect review`, and anything else becomes a draft
     pull request. The copy has no local paths, and a secret stops it.
     """
-    with writable(home) as memory:
-        outgoing = sharing.prepare(memory, id)
+    with writable_unless(dry_run, home) as memory:
+        outgoing = sharing.prepare(memory, name)
         route = sharing.route_of(home, outgoing)
         files = {path: decode(data) for path, data in outgoing.files.items()}
         facts = {

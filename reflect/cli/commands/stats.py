@@ -2,7 +2,8 @@ from collections import Counter
 
 import click
 
-from reflect.cli.opening import readable, shown
+from reflect.cli.naming import shown
+from reflect.cli.opening import readable
 from reflect.cli.output import format_option, say, say_json, say_table
 from reflect.home import Home
 
@@ -18,7 +19,7 @@ def command(home: Home, format: str) -> None:
     with readable(home) as catalog:
         notes = catalog.in_place()
         entities, relationships = catalog.db.execute(_GRAPH).fetchone() if notes else (0, 0)
-    with_entities = sum(note.has_sidecar for note in notes)
+    with_sidecars = sum(note.has_sidecar for note in notes)
     categories = Counter(shown(note.category) for note in notes).most_common()
     confidence = sorted(Counter(note.confidence for note in notes).items())
     if format == "json":
@@ -28,23 +29,23 @@ def command(home: Home, format: str) -> None:
                 "repo": str(home.kb),
                 "entities": entities,
                 "relationships": relationships,
-                "with_sidecars": with_entities,
+                "with_sidecars": with_sidecars,
                 "categories": dict(categories),
                 "confidence": dict(confidence),
             }
         )
         return
     totals = {
-        "Total Documents": len(notes),
-        "Repository": home.kb,
-        "Graph Entities": entities,
-        "Graph Relationships": relationships,
-        "Docs with Entities": f"{with_entities}/{len(notes)}",
+        "Notes": len(notes),
+        "Knowledge base": home.kb,
+        "Entities": entities,
+        "Relationships": relationships,
+        "Notes with a sidecar": with_sidecars,
     }
     say_table(("", ""), totals.items())
     if not notes:
         say('\nNo notes yet. `reflect remember "..."` makes one.')
         return
-    for heading, rows in (("By Category", categories), ("By Confidence", confidence)):
+    for heading, rows in (("Category", categories), ("Confidence", confidence)):
         say()
         say_table((heading, "Notes"), rows)

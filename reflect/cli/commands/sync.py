@@ -19,8 +19,8 @@ from reflect.workers.sync.target import target_of, why_off
 def command(home: Home, status: bool, role: str | None, format: str) -> None:
     """Exchange notes with your other machines, through Postgres.
 
-    On only when REFLECT_PG_DSN and REFLECT_WORKSPACE_ID are both set. Prompts, signals,
-    transcripts and notes marked `personal: true` never leave this machine.
+    It needs `dsn` and `workspace_id` under [postgres] in reflect.toml, or REFLECT_PG_DSN and
+    REFLECT_WORKSPACE_ID. Prompts, signals, transcripts and personal notes never leave this machine.
     """
     if status and role is not None:
         raise click.UsageError("--status and --grant do not go together")

@@ -2,7 +2,8 @@ import sys
 
 import click
 
-from reflect.cli.opening import described, embed, headline, writable
+from reflect.cli.naming import described, headline
+from reflect.cli.opening import embed, writable_unless
 from reflect.cli.output import format_option, say, say_json, tell
 from reflect.home import Home
 from reflect.text import counted
@@ -19,9 +20,10 @@ def command(home: Home, dry_run: bool, format: str) -> None:
     Each cluster costs one model call, under the daily cap. The merged note supersedes its sources,
     and `reflect undo RUN` reverses the pass.
     """
-    with writable(home) as memory:
+    with writable_unless(dry_run, home) as memory:
         report = Report(None, find_clusters(memory), []) if dry_run else synthesize(memory)
-    embed(home)
+    if report.notes:
+        embed(home)
     groups = [[note.id for note in cluster.notes] for cluster in report.clusters]
     if format == "json":
         notes = [described(note) for note in report.notes]

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from reflect.cli.delivered import report
 from reflect.cli.opening import embed, writable
 from reflect.cli.output import format_option, say, say_json, say_table
+from reflect.cli.team_output import report
 from reflect.home import Home
 from reflect.text import counted
 from reflect.workers.notes.team_places import is_set_up
@@ -21,7 +21,7 @@ path_option = click.option(
 def command() -> None:
     """A knowledge base that a team shares through git.
 
-    Its notes join your recall as `team:ID`, read-only. `reflect share` adds one of yours.
+    Its notes reach your agent as `team:ID`, read-only. `reflect share` adds one of yours.
     """
 
 
@@ -84,7 +84,7 @@ def status(home: Home, format: str) -> None:
 @click.option("--force", is_flag=True, help="Even if the clone holds work that is not pushed.")
 @click.pass_obj
 def leave(home: Home, force: bool) -> None:
-    """Take the team's notes out of recall, and remove the clone. What you shared stays theirs."""
+    """Stop using the team's notes, and remove the clone. What you shared stays theirs."""
     with writable(home) as memory:
         kept = run.leave(memory, force=force)
     say("Left the team." + (f" Its clone stays in {kept}." if kept else ""))

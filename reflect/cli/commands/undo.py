@@ -1,6 +1,7 @@
 import click
 
-from reflect.cli.opening import described, embed, writable
+from reflect.cli.naming import described
+from reflect.cli.opening import embed, writable
 from reflect.cli.output import format_option, say, say_json
 from reflect.home import Home
 from reflect.workers.curation.undo import undo, undo_session

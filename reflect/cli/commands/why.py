@@ -3,7 +3,8 @@ from dataclasses import asdict
 
 import click
 
-from reflect.cli.opening import described, note_ids, reporting
+from reflect.cli.naming import described, note_argument
+from reflect.cli.opening import reporting
 from reflect.cli.output import format_option, say, say_json
 from reflect.clock import to_the_minute
 from reflect.home import Home
@@ -15,15 +16,15 @@ from reflect.workers.notes.locking import refresh
 
 
 @click.command("why")
-@click.argument("id", shell_complete=note_ids)
+@note_argument
 @format_option("text", "json")
 @click.pass_obj
-def command(home: Home, id: str, format: str) -> None:
+def command(home: Home, name: str, format: str) -> None:
     """Show where a note came from, and when it was used."""
     with reporting(home) as memory:
         refresh(memory)
         record_repeats(memory)
-        story = provenance.story(memory, id)
+        story = provenance.story(memory, name)
     note = described(story.note)
     if format == "json":
         say_json(redact_value(asdict(story), unframed) | {"note": note})

@@ -5,12 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from reflect.harnesses import hook_format
-from reflect.harnesses.neutral import (
-    Kind,
-    Moment,
-    Tool,
-    todos_in,
-)
+from reflect.harnesses.neutral import Kind, Moment, Tool, todos_in
 from reflect.records import Record, record_at, records_at, text_at
 
 TITLE = "Claude Code"

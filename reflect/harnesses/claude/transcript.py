@@ -6,11 +6,7 @@ from pathlib import Path
 from reflect.harnesses import folder_of
 from reflect.harnesses.authorship import own_words, without_blocks
 from reflect.harnesses.claude import HEADLESS, own_answers
-from reflect.harnesses.neutral import (
-    Turn,
-    call_text,
-    texts_in,
-)
+from reflect.harnesses.neutral import Turn, call_text, texts_in
 from reflect.home import Home
 from reflect.records import Record, record_at, records_at, text_at
 

@@ -5,14 +5,7 @@ from pathlib import Path
 
 from reflect.harnesses import hook_format
 from reflect.harnesses.codex.transcript import exit_code, is_scripted
-from reflect.harnesses.neutral import (
-    Kind,
-    Moment,
-    Tool,
-    patched_paths,
-    shell_failed,
-    todos_in,
-)
+from reflect.harnesses.neutral import Kind, Moment, Tool, patched_paths, shell_failed, todos_in
 from reflect.records import Record, record_at, records_at, text_at
 
 TITLE = "Codex"

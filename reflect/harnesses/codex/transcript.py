@@ -7,12 +7,7 @@ from pathlib import Path
 from reflect.harnesses import folder_of
 from reflect.harnesses.authorship import own_words
 from reflect.harnesses.long_lines import next_line
-from reflect.harnesses.neutral import (
-    Turn,
-    call_text,
-    shell_failed,
-    texts_in,
-)
+from reflect.harnesses.neutral import Turn, call_text, shell_failed, texts_in
 from reflect.home import Home
 from reflect.records import Record, parsed, record_at, text_at
 

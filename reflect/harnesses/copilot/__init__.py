@@ -8,13 +8,7 @@ from pathlib import Path
 from reflect.harnesses import folder_of
 from reflect.harnesses.authorship import own_words, started_with
 from reflect.harnesses.databases import rows_of
-from reflect.harnesses.neutral import (
-    Kind,
-    Moment,
-    Reply,
-    Tool,
-    shell_failed,
-)
+from reflect.harnesses.neutral import Kind, Moment, Reply, Tool, shell_failed
 from reflect.home import Home
 from reflect.records import Record, parsed, record_at, text_at
 

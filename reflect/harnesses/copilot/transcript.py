@@ -6,10 +6,7 @@ from pathlib import Path
 
 from reflect.harnesses import folder_of
 from reflect.harnesses.authorship import own_words
-from reflect.harnesses.neutral import (
-    Turn,
-    call_text,
-)
+from reflect.harnesses.neutral import Turn, call_text
 from reflect.home import Home
 from reflect.records import Record, record_at, text_at
 

@@ -6,15 +6,7 @@ from pathlib import Path
 
 from reflect.harnesses import folder_of
 from reflect.harnesses.authorship import own_words, started_with
-from reflect.harnesses.neutral import (
-    Kind,
-    Moment,
-    Reply,
-    Tool,
-    shell_failed,
-    texts_in,
-    todos_in,
-)
+from reflect.harnesses.neutral import Kind, Moment, Reply, Tool, shell_failed, texts_in, todos_in
 from reflect.home import Home
 from reflect.records import Record, parsed, record_at, records_at, text_at
 from reflect.scratch import Scratch

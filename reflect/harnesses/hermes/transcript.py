@@ -13,12 +13,7 @@ from reflect.harnesses import folder_of
 from reflect.harnesses.authorship import own_words
 from reflect.harnesses.databases import rows_of
 from reflect.harnesses.hermes import DATABASE, outcome_of, typed_in
-from reflect.harnesses.neutral import (
-    Turn,
-    call_text,
-    texts_in,
-    time_of,
-)
+from reflect.harnesses.neutral import Turn, call_text, texts_in, time_of
 from reflect.home import Home
 from reflect.records import Record, parsed, records_at, text_at
 

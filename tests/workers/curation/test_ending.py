@@ -161,6 +161,7 @@ def test_it_says_why_a_note_was_not_given_and_what_was(user, repository, tmp_pat
     given = Session(user).opens().context
     assert f"[{note}]" in user.run("log", "--session", "one").stdout
     assert user.json("cost", "--injected") == {"tokens": len(given) // 4, "sessions": 1}
+    assert user.json("cost", "--injected", "--state-dir", tmp_path / "other")["tokens"] == 0
     monkeypatch.chdir(make_repository(tmp_path / "bank"))
     why = user.run("recall", "--explain", "Decimal or float for money").stdout
     assert f"[{note}] withheld, as it is only for example.com/acme/shop" in why

@@ -118,7 +118,8 @@ def test_notes_are_named_by_words_and_archived_together(user):
     assert "fits 2 notes" in user.run("archive", "rebasing", "every", code=1).stderr
     user.run("erase", "rebasing", "--yes", code=1)
     assert len(user.json("archive", "rebasing", "release tags")) == 2
-    assert user.run("forget", "commit").stdout.startswith("Archived")
+    assert user.run("forget", "commit").stdout.startswith("Forgot [")
+    assert user.run("forget", "no such note", code=1).stdout == ""
     user.run("undo")
     user.run("undo")
     assert len(user.json("list")) == 3

@@ -234,6 +234,13 @@ def test_a_moved_reflect_is_reported_and_repaired_in_place(user):
     assert group["hooks"][0]["timeout"] == 3 and not status(user, "claude")["problems"]
 
 
+def test_the_server_is_told_of_a_log_that_was_moved(user, monkeypatch):
+    monkeypatch.setenv("REFLECT_DB_PATH", "~/elsewhere.db")
+    user.run("adapter", "install", "claude")
+    server = json.loads((user.folder / ".claude.json").read_text())["mcpServers"]["reflect"]
+    assert server["env"]["REFLECT_DB_PATH"] == str(user.home.log)
+
+
 def test_somebody_elses_skill_and_server_stay(user):
     skill = write(user, ".claude/skills/recall/SKILL.md", "My own.")
     servers = write(user, ".claude.json", text := '{"mcpServers": {"reflect": {"url": "x"}}}')

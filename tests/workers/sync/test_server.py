@@ -206,7 +206,7 @@ def test_it_is_off_unless_both_variables_are_set(tmp_path):
     dsn, id = f"postgresql:///x?host={tmp_path}", str(uuid.uuid4())
     user = machine(tmp_path / "a", DATABASE_URL=dsn, REFLECT_WORKSPACE_ID=id)
 
-    assert user.json("sync", code=1)["error"].endswith("set REFLECT_PG_DSN")
+    assert "set REFLECT_PG_DSN, or postgres.dsn in" in user.json("sync", code=1)["error"]
     assert user.json("sync", "--status")["enabled"] is False
     with open_memory(user.home) as memory:
         assert syncing.job(memory) == "Nothing is set up to sync with."

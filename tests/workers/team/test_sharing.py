@@ -165,7 +165,7 @@ def test_any_note_is_fitted_to_the_schema(user, content, tmp_path):
     (text,) = user.json("share", "odd", "--dry-run")["files"].values()
 
     (tmp_path / "odd.md").write_text(text)
-    user.run("validate", tmp_path / "odd.md")
+    assert user.json("validate", tmp_path / "odd.md") == {"ok": True, "checked": 1, "problems": []}
 
 
 def test_a_rejected_push_is_retried_after_a_rebase(founder, teammate, remote):

@@ -118,7 +118,11 @@ def test_a_whole_life(founder, teammate, repository, tmp_path):
 
 def test_a_purge_takes_only_notes_from_a_folder_that_the_person_named(user, monkeypatch, tmp_path):
     monkeypatch.setenv("GLOBAL_LEARNINGS_PATH", str(tmp_path / "mine"))
+    monkeypatch.setenv("REFLECT_STATE_DIR", str(tmp_path / "state"))
     user.run("remember", PORT)
     (user.home.documents / "tax.pdf").write_text("Not a note")
+    for name in ("tax.pdf", "erasing.json", "drain.log", "filed_issues.json"):
+        (user.home.state / name).write_text("{}")
     user.run("uninstall", "--purge", "--yes")
+    assert list(files_under(user.home.state)) == ["tax.pdf"]
     assert list(files_under(user.home.kb)) == ["documents/tax.pdf"]
