@@ -17,7 +17,6 @@ from reflect.home import Home
 from reflect.secrets import mask
 from reflect.text import one_line
 from reflect.web.call import Call, Refused
-from reflect.web.guard import Guard, failure
 from reflect.web.library import Library
 from reflect.web.routes import (
     activity,
@@ -33,6 +32,7 @@ from reflect.web.routes import (
     stats,
     tester,
 )
+from reflect.web.security import Checked, failure
 from reflect.workers.boundary import explain, repairing
 from reflect.workers.open import open_memory
 
@@ -105,7 +105,7 @@ def create_app(library: Library) -> ASGIApp:
     ]
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys((404, 405), _not_found))
     app.router.redirect_slashes = False
-    return Guard(app)
+    return Checked(app)
 
 
 def _not_found(request: Request, error: Exception) -> Response:

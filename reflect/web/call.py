@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from starlette.requests import Request
 
 from reflect.errors import BadInput, ReflectError
+from reflect.events.envelope import Event
 from reflect.projections.catalog import Revision
 from reflect.text import well_formed
 from reflect.web.card import Card
@@ -18,6 +19,7 @@ from reflect.web.listing import Listing
 from reflect.workers.store import Memory
 
 T = TypeVar("T")
+Reply = dict[str, Any]
 
 BY = "browser"  # who made a change, in its event
 
@@ -42,10 +44,18 @@ class Call:
     def __post_init__(self) -> None:
         self._head = self.memory.log.head()
 
+    def appended(self, *types: str) -> list[Event]:
+        """What has happened since this request began."""
+        return list(self.memory.log.read(*types, after=self._head, kb=self.memory.kb))
+
     def action(self) -> str | None:
         """The event by which `undo` reverses what this request changed, if it changed a note."""
-        events = self.memory.log.read("note.*", after=self._head, kb=self.memory.kb)
-        return next((event.id for event in list(events) if event.data.get("by") == BY), None)
+        return next((e.id for e in self.appended("note.*") if e.data.get("by") == BY), None)
+
+    @property
+    def is_from_the_page(self) -> bool:
+        """A browser says so by itself; `curl` in an agent's shell does not."""
+        return self.request.headers.get("sec-fetch-site") == "same-origin"
 
     @property
     def id(self) -> str:

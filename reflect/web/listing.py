@@ -16,7 +16,7 @@ from reflect.projections.catalog import Catalog
 from reflect.scope import APPLIES, LIVE, Here, bindings, status_of
 from reflect.web.card import CONFIDENCE_WEIGHTS, HALF_LIFE_DAYS, UNREADABLE_AGE_DAYS, Card
 
-EVERYWHERE = ("documents", "archived", "forgotten", "team")
+ALL_PLACES = ("documents", "archived", "forgotten", "team")
 _MOST_RELATED = 6
 _MOST_ANSWERS = 100
 
@@ -81,7 +81,7 @@ class Listing:
 
     def anywhere(self, name: str, *places: str) -> Card | None:
         if (name, places) not in self._named:
-            self._named[name, places] = self._first(name, places or EVERYWHERE)
+            self._named[name, places] = self._first(name, places or ALL_PLACES)
         return self._named[name, places]
 
     def in_places(self, *places: str) -> list[int]:
@@ -118,12 +118,11 @@ class Listing:
         )
         return dict(self._ask(query))
 
-    def latest(self, here: Here, now: datetime, most: int) -> list[Card]:
-        """The newest notes that may be injected here."""
-        query = f"""SELECT number FROM notes WHERE {LIVE} AND {APPLIES}
-                    ORDER BY created DESC, number DESC LIMIT :most"""
-        rows = self._db.execute(query, bindings(here, now) | {"most": most})
-        return self.cards([number for (number,) in rows])
+    def applying(self, here: Here, now: datetime) -> list[int]:
+        """The notes that may be injected here, in the order of `newest`."""
+        query = f"""SELECT number FROM notes JOIN cards ON note = number
+                    WHERE {LIVE} AND {APPLIES} ORDER BY {_ORDERS["newest"]}"""
+        return self._numbers(query, **bindings(here, now.replace(second=0, microsecond=0)))
 
     def with_entities(self) -> int:
         query = """SELECT count(*) FROM notes WHERE place = 'documents'

@@ -1,4 +1,4 @@
-"""Why a note was chosen, in words."""
+"""Why a note was chosen or withheld, in words."""
 
 import re
 
@@ -6,14 +6,17 @@ _SCORE = re.compile(r"\b(\w++) (-?\d+\.\d\d)(?:, |$)")
 _WORDS = {
     "trigger": "one of its triggers fits",
     "keywords": "it shares telling words",
-    "phrases": "it shares a phrase",
+    "phrases": "a phrase matches",
     "exact": "it holds a name that was used",
     "meaning": "it is close in meaning",
 }
+_MARGIN = re.compile(r"\d points\b")
 
 
 def in_words(why: str) -> str:
-    """A ranked note is recorded with what each arm gave it. Any other reason is words already."""
+    """Recall gives some reasons in figures: what each arm gave, or the points that were lacking."""
+    if _MARGIN.search(why):
+        return "it has too little in common with the prompt"
     if _SCORE.sub("", why):
         return why
     points = {arm: float(value) for arm, value in _SCORE.findall(why) if arm in _WORDS}

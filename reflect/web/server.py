@@ -11,8 +11,8 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from reflect.errors import BadInput, Unavailable
 from reflect.web.app import create_app
-from reflect.web.guard import REPLY_HEADERS, failure
 from reflect.web.library import Library
+from reflect.web.security import REPLY_HEADERS, failure
 
 _ADDRESSES = {"127.0.0.1": "127.0.0.1", "localhost": "127.0.0.1", "::1": "::1", "[::1]": "::1"}
 

@@ -71,6 +71,54 @@ def test_the_first_page_follows_the_log_and_changes_a_rule_with_undo(person, use
     expect(lines).to_have_count(2)
 
 
+def test_the_page_says_what_a_change_to_a_rule_does_besides(person, user, api):
+    page, drawer = person.page, person.drawer
+    brief = page.get_by_label("The brief")
+    user.run("remember", "Always use tabs", "--global")
+    for stem, lesson in {"a": "Always lint, and mind a ` too", "b": "Always lint"}.items():
+        path = user.write_note(stem, lesson, key_insight=lesson, applies="always", title=stem)
+    person.open()
+    person.write("A new rule", "Never use tabs")
+    page.keyboard.press("Enter")
+    person.is_told("Added “Never use tabs”. It replaces “Always use tabs”")
+    page.route("**/undo", lambda route: route.abort(), times=1)
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("Control+z")
+    person.is_told("The server does not answer")
+    page.keyboard.press("Control+z")
+    expect(brief).to_contain_text("Always use tabs")
+
+    person.follow("mind a ` too", brief)
+    expect(drawer.locator("h2")).to_have_text("a")
+    person.open("project?note=b")
+    expect(drawer.locator("h2")).to_have_text("b")
+    person.write("The lesson", "Always lint ` first")
+    path.write_text(path.read_text().replace("lint", "format"))
+    expect(drawer.get_by_role("alert")).to_contain_text("replaces this: “Always format”")
+    person.press("Reword")
+    expect(drawer.get_by_role("alert")).to_be_hidden()
+    person.use(drawer.get_by_text("Make it a guard"))
+    person.write("A command to stop", "make clean")
+    person.press("Forbid")
+    person.press("Always stop")
+    person.is_told("Made a firm guard")
+    api.do("memories/b/guard", 403, level="off")
+    api.do("memories/a/guard", 403, level="always", forbids=["make"])
+    api.do("memories/a/guard", 400, level="once", forbids=[" "])
+    person.press("Close")
+    expect(page.get_by_label("Guards", exact=True)).to_contain_text("Always lint ` first")
+
+    user.run("remember", "Use yarn", "--global", "--applies", "when", "--file", "package.json")
+    person.open("recall?prompt=Never use yarn")
+    reason = api.do("recall", prompt="Never use yarn")["withheld"][0]["reason"]
+    expect(page.get_by_label("Not added")).to_contain_text(f"Because {reason}")
+    assert "yarn" not in user.prompt("Never use yarn") + page.get_by_label("Told").inner_text()
+
+    user.run("off")  # which appends no event
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(person.main).to_contain_text("told none of this now, as reflect is off everywhere")
+
+
 def test_the_sample_tells_what_happened_and_is_accessible(person, sample, user):
     page, main = person.page, person.main
     for view in (*VIEWS, "project?note=push", "project?note=money&tab=history"):
@@ -78,17 +126,19 @@ def test_the_sample_tells_what_happened_and_is_accessible(person, sample, user):
         expect(person.drawer).to_be_visible(visible="note" in view)
         person.finds_it_accessible()
     expect(page.get_by_label("Taught by")).to_contain_text("don't use floats for money")
+    expect(page.get_by_label("Latest uses")).to_contain_text("Told in the brief")
     person.press("Close")
     expect(page.get_by_label("Learned lately")).to_contain_text("That charged them twice.")
     person.follow("pip install babel")
     steps = [
-        "opened with the brief",
+        "Told in the brief",
         "Add a discount",
         "It forbids pip install",
         "don't use floats",
         "Learned",
     ]
     expect(page.locator(".story > li")).to_contain_text(steps)
+    expect(page.locator(".heading")).to_contain_text("1 lesson learned")
     person.finds_it_accessible()
 
     person.open("stats")
@@ -113,9 +163,7 @@ def test_the_sample_tells_what_happened_and_is_accessible(person, sample, user):
     person.finds_it_accessible()
 
     (user.home.state / "reflect.toml").write_text("[brief]\nmax_chars = 200\n")
-    user.run("off")
     person.follow("Project")
-    expect(main).to_contain_text("told none of this now, as reflect is off everywhere")
     person.use(main.get_by_text("rules left out"))
     expect(main.get_by_text("It does not fit in 200 characters").first).to_be_visible()
 
@@ -148,6 +196,7 @@ def test_a_decision_is_explained_made_once_and_undone_whole(person, user):
     approval = rows.filter(has_text="Approved in review")
     person.press("Undo", approval)
     person.is_told("Undone: Approved in review, “How to indent”")
+    expect(rows.first).to_contain_text(re.compile("Undone.*Approved in review"))
     expect(approval.get_by_role("button")).to_have_count(0)
     expect(page.locator("#tabs .count")).to_have_text("3")
     assert older.read_text() == before
@@ -231,6 +280,7 @@ def test_a_long_list_is_searched_counted_queued_and_archived(person, user):
     person.press("Select all shown")
     person.press("Queue for merging", times=2)
     person.is_told("Queued 2 memories")
+    person.finds_it_accessible()
     person.open("memories?select=1")
     person.press("Select all shown")
     person.press("Archive selected")

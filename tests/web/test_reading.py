@@ -91,6 +91,21 @@ def test_search_finds_what_the_command_finds_in_its_order(api, user, sample, que
     assert found == [(hit["id"], hit["score"]) for hit in results] != []
 
 
+def test_the_count_beside_a_filter_is_what_it_shows_in_a_search(api, user):
+    for number in range(60):
+        user.write_note(f"n{number}", "same words", tags=["odd" if number % 2 else "even"])
+    assert api.read("facets", q="words")["tag"] == {"even": 30, "odd": 30}
+    assert len(api.read("search", q="words", tag="odd", limit=50)) == 30
+
+
+def test_learned_lately_agrees_with_the_newest_memories(api, user):
+    user.write_note("a", "# New", date="2026-02-01")
+    user.write_note("b", "# Old", date="2025-02-01")
+    user.write_note("c", "# Undated")
+    learned = [note["id"] for note in api.read("project")["learned"]]
+    assert learned == api.ids("memories", sort="newest") == ["a", "b", "c"]
+
+
 def test_lists_are_filtered_sorted_and_paged(api, user):
     for number in range(30):
         tags = ["even" if number % 2 == 0 else "odd", "all"]

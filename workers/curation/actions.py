@@ -27,7 +27,7 @@ def set_confidence(memory: Memory, name: str, tier: str, *, by: str) -> StoredNo
         fields: dict[str, object] = {"confidence": tier}
         if "confidence_num" in editor.get(key).note.fields:
             fields["confidence_num"] = WEIGHTS[tier]
-        return editor.stored(editor.amend(key, fields).key)
+        return editor.stored(editor.amend(key, fields, reason=f"confidence: {tier}").key)
 
 
 def rewrite(memory: Memory, name: str, content: bytes, *, based_on: bytes, by: str) -> StoredNote:

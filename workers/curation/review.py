@@ -15,6 +15,8 @@ from reflect.workers.curation.actions import set_scope
 from reflect.workers.notes.editor import Editor, edit
 from reflect.workers.store import Memory
 
+FINAL = ("share", "unshare", "skill")  # what happens elsewhere cannot be taken back
+
 
 class Item(NamedTuple):
     id: str

@@ -11,6 +11,7 @@ from reflect.events.types.runs import UndoApplied
 from reflect.notes.layout import TEAM, sidecar_names
 from reflect.projections.catalog import STATE, StoredNote
 from reflect.switch import switch_session_off
+from reflect.workers.curation.review import FINAL
 from reflect.workers.notes.editor import Editor, edit
 from reflect.workers.notes.lineage import key_of
 from reflect.workers.store import Memory
@@ -149,7 +150,7 @@ def _question_answered_by(memory: Memory, event: Event) -> ReviewOpened | None:
     """The review item that a verdict closed. What was shared or written to a skill stays so."""
     verdict = ReviewClosed.of(event)
     item = ReviewOpened.of(memory.log.get(verdict.item)) if verdict else None
-    return item if item and item.kind not in ("share", "unshare", "skill") else None
+    return item if item and item.kind not in FINAL else None
 
 
 def _reverse(editor: Editor, changes: list[Change], reason: str, force: bool) -> None:

@@ -11,7 +11,7 @@ from reflect.secrets import mask
 from reflect.text import one_line
 from reflect.web.call import Call
 from reflect.web.card import Card
-from reflect.web.routes.review import FINAL
+from reflect.workers.curation.review import FINAL
 from reflect.workers.curation.undo import standing
 
 KINDS = {
@@ -57,6 +57,7 @@ def _described(call: Call, event: Event, stands: bool) -> dict[str, Any]:
     notes = [card.pick("id", "title") for card in _notes(call, subject)]
     cause = call.memory.log.get(event.cause)
     action = cause if cause and cause.type.startswith(_ACTIONS) else event
+    undone = call.memory.log.get(event.data["event"]) if event.type == "undo.applied" else None
     changes = event.type.startswith(("note.", "review.closed")) or (event.type in _RUNS and notes)
     return {
         "position": event.position,
@@ -66,6 +67,8 @@ def _described(call: Call, event: Event, stands: bool) -> dict[str, Any]:
         "kind": "errors" if "errors" in kinds else next(iter(kinds), "other"),
         "summary": _summary(subject, named=bool(notes)),
         "verdict": event.data.get("verdict"),
+        "moment": event.data.get("moment"),
+        "undid": undone and {"type": undone.type, "verdict": undone.data.get("verdict")},
         "project": event.project and mask(event.project),
         "session": event.session,
         "notes": notes,
@@ -89,6 +92,8 @@ def _summary(event: Event, *, named: bool) -> str:
     data = event.data
     if event.type in ("recall.served", "guard.stopped"):
         return mask(str(data.get("query") or data.get("call") or ""))
+    if event.type == "undo.applied":
+        return ""
     if event.type.startswith("note.") and named:
         text = {"sidecar": "entities only", "undo": ""}.get(data.get("by", ""), data.get("reason"))
     elif event.type in ("model.called", "model.answered"):

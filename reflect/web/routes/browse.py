@@ -9,8 +9,7 @@ from reflect.recall.query import MOST_CHARACTERS, Query
 from reflect.web.call import Call
 
 _PAGE_OF_RESULTS = 25
-_BEST_MATCHES = 50
-_BEST_MATCHES_TO_FILTER = 250
+_BEST_MATCHES = 100  # with or without filters, so that a count beside one is what it then shows
 _MOST_FACET_VALUES = 40
 
 
@@ -53,8 +52,9 @@ def chains(call: Call) -> list[list[dict[str, Any]]]:
 def archived(call: Call) -> list[dict[str, Any]]:
     places = ("archived", "forgotten") if call.flag("all") else ("archived",)
     cards = call.listing.cards(call.paged(call.listing.in_places(*places)))
-    more = ("key", "place", "summary") if call.flag("all") else ()
-    return [card.pick("id", "title", "confidence", "type", "scope", *more) for card in cards]
+    if call.flag("all"):
+        return [card.listed(call.now) | card.pick("place") for card in cards]
+    return [card.pick("id", "title", "confidence", "type", "scope") for card in cards]
 
 
 def _filters(call: Call) -> list[tuple[str, str]]:
@@ -71,8 +71,7 @@ def _matches(call: Call, *, again: bool = False) -> dict[int, float]:
     if call.flag("complete"):
         text = completed(call.memory.notes.db, text)
     asked_for = (call.number("offset") or 0) + (call.number("limit") or 0)
-    most = max(asked_for, _BEST_MATCHES_TO_FILTER if _filters(call) else _BEST_MATCHES)
-    query = Query(text, most, include_retired=call.flag("all"))
+    query = Query(text, max(asked_for, _BEST_MATCHES), include_retired=call.flag("all"))
     if again and (listed := call.listing.searches.get(query)):
         return listed
     found = {hit.note.number: hit.score for hit in client.search(call.memory.home, query, call.now)}

@@ -1,7 +1,5 @@
 """Changes, each through the operation that the command line uses."""
 
-from typing import Any
-
 from reflect.errors import BadInput, NotFound
 from reflect.files import digest
 from reflect.notes.checks import complaints
@@ -10,13 +8,11 @@ from reflect.notes.layout import FOLDERS
 from reflect.notes.shown import shown
 from reflect.secrets import mask
 from reflect.text import decode
-from reflect.web.call import BY, Call, Refused
+from reflect.web.call import BY, Call, Refused, Reply
 from reflect.web.editing import as_saved, with_keys_changed_since
 from reflect.workers.curation import actions
 from reflect.workers.curation.undo import ChangedSince, undo
 from reflect.workers.notes.locking import editing
-
-Reply = dict[str, Any]
 
 
 def archive(call: Call) -> Reply:

@@ -15,13 +15,13 @@ from reflect.secrets import kinds_in, mask
 from reflect.text import decode
 from reflect.web.call import Call
 from reflect.web.card import Card
-from reflect.web.listing import EVERYWHERE
+from reflect.web.listing import ALL_PLACES
 from reflect.web.markup import to_html
 from reflect.workers.curation.provenance import story
 
 
 def memory(call: Call) -> dict[str, Any]:
-    card = call.listing.find(call.id, *(EVERYWHERE if call.flag("all") else ()))
+    card = call.listing.find(call.id, *(ALL_PLACES if call.flag("all") else ()))
     revision = call.head(card)
     note, successor = revision.note, call.listing.successor(card)
     body = mask(note.body).strip()
@@ -46,7 +46,7 @@ def memory(call: Call) -> dict[str, Any]:
 
 
 def history(call: Call) -> object:
-    told = asdict(story(call.memory, call.listing.find(call.id, *EVERYWHERE).key))
+    told = asdict(story(call.memory, call.listing.find(call.id, *ALL_PLACES).key))
     del told["note"]
     return shown(told)
 

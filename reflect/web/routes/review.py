@@ -9,8 +9,6 @@ from reflect.web.call import Call
 from reflect.workers.curation import review
 from reflect.workers.team.sharing import settle_share
 
-FINAL = ("share", "unshare", "skill")  # what happens elsewhere cannot be taken back
-
 
 def pending(call: Call) -> list[dict[str, Any]]:
     return [_described(call, item) for item in call.paged(review.pending(call.memory))]
@@ -29,8 +27,8 @@ def _decide(call: Call, verdict: str) -> dict[str, Any]:
         item = review.decide(call.memory, call.id, verdict == "approved", settle_share)
     except NotFound:
         raise NotFound("this no longer waits for a decision") from None
-    closed = call.memory.log.last(ReviewClosed.TYPE, kb=call.memory.kb)
-    event = closed.id if closed and item.kind not in FINAL else None
+    verdicts = (e.id for e in call.appended(ReviewClosed.TYPE) if e.data["item"] == item.id)
+    event = None if item.kind in review.FINAL else next(verdicts, None)
     return {"ok": True, "id": item.id, "verdict": verdict, "event": event}
 
 
@@ -46,5 +44,5 @@ def _described(call: Call, item: review.Item) -> dict[str, Any]:
         "detail": shown(item.detail),
         "approving": approving,
         "rejecting": rejecting,
-        "is_final": item.kind in FINAL,
+        "is_final": item.kind in review.FINAL,
     }

@@ -1,5 +1,8 @@
 """Sessions, and the story of one: what the agent was told, stopped from doing, and taught."""
 
+import json
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from reflect.events.envelope import Event
@@ -20,20 +23,34 @@ def sessions(call: Call) -> list[dict[str, Any]]:
     latest = f"""SELECT session FROM reflect_log WHERE type IN {_TOLD} AND kb = ? AND session > ''
                  GROUP BY session ORDER BY max(at) DESC"""
     names = [row["session"] for row in rows(call, latest, [call.memory.kb])]
-    return [_summary(call, name) for name in call.paged(names, 50)]
+    learned = _learned_in(call, page := call.paged(names, 50))
+    return [_summary(call, name) | {"learned": len(learned[name])} for name in page]
 
 
 def story(call: Call) -> dict[str, Any]:
     name, log = call.param("id"), call.memory.log
     events = list(log.read(*_TOLD, *_LEARNED, session=name, kb=call.memory.kb))
-    # One run of the writer reads several sessions, so a note's event may name none of them.
-    taught = "number IN (SELECT note FROM rules WHERE taught_in = ?1 AND ?1 != '')"
-    named = {event.data.get("key") for event in events if event.type == "note.captured"}
-    for key in {note.key for note in call.memory.notes.where(taught, [name])} - named:
+    learned = _learned_in(call, [name])[name]
+    for key in learned - {e.data.get("key") for e in events if e.type == "note.captured"}:
         events += log.read("note.captured", kb=call.memory.kb, note=key, limit=1)
     events.sort(key=lambda event: (event.at, event.position))
     steps = [_step(call, event) for event in events if event.data.get("by") != "sidecar"]
-    return _summary(call, name) | {"steps": steps}
+    return _summary(call, name) | {"learned": len(learned), "steps": steps}
+
+
+def _learned_in(call: Call, sessions: Sequence[str]) -> dict[str, set[str]]:
+    """Notes' keys. A run of the writer reads several sessions, so only the note may name one."""
+    among = "IN (SELECT value FROM json_each(?) WHERE value != '')"
+    captured = f"""SELECT session, json_extract(data, '$.key') FROM reflect_log
+                   WHERE session {among} AND +type = 'note.captured' AND kb = ?"""
+    taught = f"SELECT taught_in, key FROM rules JOIN notes ON number = note WHERE taught_in {among}"
+    memory, keys = call.memory, defaultdict(set)
+    for session, key in (
+        *memory.log.db.execute(captured, [json.dumps(sessions), memory.kb]),
+        *memory.notes.db.execute(taught, [json.dumps(sessions)]),
+    ):
+        keys[session].add(key)
+    return keys
 
 
 def _summary(call: Call, name: str) -> dict[str, Any]:

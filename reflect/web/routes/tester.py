@@ -72,7 +72,7 @@ def _described(call: Call, picks: Iterable[Pick]) -> list[dict[str, Any]]:
     return [
         card.listed(call.now)
         | {"score": hit.score, "parts": hit.parts, "reason": mask(hit.withheld)}
-        | {"why": why and mask(in_words(why))}
+        | {"why": mask(in_words(hit.withheld or why))}
         for hit, why in picks
         if (card := call.listing.anywhere(hit.note.key))
     ]

@@ -20,10 +20,25 @@ export const act = (path, body, what, { back, then } = {}) =>
     const reverse = answer.event ? undoing(answer.event) : back;
     if (reverse) past.push({ what: words, ...reverse });
     then?.(answer);
-    return [`${words}.`, { offer: reverse && { label: "Undo", run: undoLast } }];
+    return [
+      `${words}.${consequences(answer)}`,
+      { offer: reverse && { label: "Undo", run: undoLast } },
+    ];
   });
 
-export const undoLast = () => past.length > 0 && once(() => reverse(past.pop()));
+const consequences = ({ replaced = [], in_review }) =>
+  replaced.map((title) => ` It replaces ${quoted(title)}.`).join("") +
+  (in_review ? " It clashes with another memory, which Review asks you about." : "");
+
+export const undoLast = () =>
+  past.length > 0 &&
+  once(() => {
+    const last = past.pop();
+    return reverse(last).catch((error) => {
+      if (error.status === 0 || error.status === 503) past.push(last); // it can be tried again
+      throw error;
+    });
+  });
 
 export const undo = (event, what) => once(() => reverse({ what, ...undoing(event) }));
 

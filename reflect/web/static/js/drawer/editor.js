@@ -13,10 +13,6 @@ const revealed = new Set();
 
 export const draftOf = (key) => drafts.get(`file ${key}`);
 
-addEventListener("beforeunload", (event) => {
-  if ([...sources.keys()].some((key) => draftOf(key) != null)) event.preventDefault();
-});
-
 export async function editor(note) {
   const { key } = note;
   const before = sources.get(key);

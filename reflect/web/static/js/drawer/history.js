@@ -33,7 +33,7 @@ export async function history(note) {
       runs.map((run) =>
         h(
           "p.quiet",
-          `Written by ${run.model || run.writer} `,
+          `Written by ${run.model || run.writer}, `,
           when(run.at),
           `, in a run that cost ${dollars(run.cost_usd)}.`,
         ),
@@ -44,7 +44,7 @@ export async function history(note) {
       h("ol.changes", revisions.map((one, at) => change(note, one, at === 0)).reverse()),
     ),
     section(
-      "Recalled",
+      "Latest uses",
       recalls.length
         ? h("ul.rows", recalls.map(use))
         : h("p.quiet", "Not recalled in any session yet."),
@@ -53,7 +53,7 @@ export async function history(note) {
 }
 
 function change(note, revision, first) {
-  const what = `${eventName(revision.type)}, ${quoted(note.title)}`;
+  const what = `${eventName(revision)}, ${quoted(note.title)}`;
   return h(
     "li",
     { "data-key": revision.event },
@@ -78,14 +78,18 @@ function change(note, revision, first) {
   );
 }
 
-const use = ({ type, detail, project, session, at }) =>
-  h(
+function use({ type, detail, project, session, at }) {
+  const [, moment, query] = detail.match(/^(\w*)(?:: )?(.*)$/s);
+  const about = type === "recall.served" ? query : detail;
+  return h(
     "li",
     h(
       "a.title",
       { href: session && linkTo("sessions", { id: session }) },
-      type === "recall.served" ? capital(detail) : `${eventName(type)}: ${detail}`,
+      eventName({ type, moment }),
+      about && h("span.quiet", ` ${about}`),
     ),
     projectTag(project),
     when(at),
   );
+}

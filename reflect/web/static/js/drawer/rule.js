@@ -3,7 +3,7 @@
 import { act } from "../actions.js";
 import { notePath } from "../api.js";
 import { h } from "../dom.js";
-import { field, forget } from "../drafts.js";
+import { field, forget, isOvertaken } from "../drafts.js";
 import { CUES, capital, placeName, quoted } from "../format.js";
 import { cues, projectOptions } from "../parts/widgets.js";
 
@@ -20,6 +20,12 @@ export function rule(note, projects) {
   return h(
     "section.rule",
     { "aria-label": "As a rule", tabindex: -1 },
+    isOvertaken(`lesson ${note.key}`, note.rule.lesson) &&
+      h(
+        "p.notice",
+        { role: "alert" },
+        `While you typed, it was changed. Rewording replaces this: “${note.rule.lesson}”`,
+      ),
     isOurs && wording(note),
     isLive && row("Brief", pinning(note)),
     isLive && row("Guard", guarding(note)),

@@ -4,7 +4,7 @@
 const REPULSION = 28;
 const EDGE_LENGTH = 46;
 // Unequal, so that the graph takes the shape of the window.
-const GRAVITY = innerWidth > innerHeight ? { x: 0.035, y: 0.11 } : { x: 0.09, y: 0.045 };
+const GRAVITY = innerWidth > innerHeight ? { x: 0.035, y: 0.08 } : { x: 0.09, y: 0.045 };
 const FRICTION = 0.6;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const SETTLING_STEPS = 260;

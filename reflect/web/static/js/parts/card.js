@@ -10,7 +10,7 @@ export const card = (note, ...more) =>
     summary(note),
     h(
       "div.facts",
-      confidence(note.confidence),
+      note.confidence !== "unknown" && confidence(note.confidence),
       h(
         "span.tags",
         scopeTag(note),

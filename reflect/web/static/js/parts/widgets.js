@@ -4,9 +4,9 @@ import { h } from "../dom.js";
 import { CUES, ago, capital, placeName } from "../format.js";
 import { link, noteLink } from "../router.js";
 
-/** Text in which `backticks` mark code. */
+/** Text in which `backticks` mark code, which may be cut short. Any other backtick stays. */
 export const withCode = (text) =>
-  text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+  text.split(/`([^`]+)(?:`|(?<=…)$)/).map((part, at) => (at % 2 ? h("code", part) : part));
 
 /** A note's lesson in a line or two, without the marks of links and emphasis. */
 export function summary(note) {
@@ -38,11 +38,14 @@ export const projectTag = (project) =>
 
 export const scopeTag = ({ holds_in }) => projectTag(holds_in) || h("span.tag", "everywhere");
 
-/** The commands and files that a rule names, bans first. */
-export const cues = (byKind) =>
-  Object.entries(CUES).map(
-    ([kind, verb]) => byKind[kind]?.length > 0 && [verb, byKind[kind].map((one) => h("code", one))],
-  );
+/** The commands and files that a rule names, each once, bans first. */
+export function cues(byKind) {
+  const seen = new Set();
+  return Object.entries(CUES).map(([kind, verb]) => {
+    const names = (byKind[kind] ?? []).filter((one) => !seen.has(one) && seen.add(one));
+    return names.length > 0 && [verb, names.map((one) => h("code", one))];
+  });
+}
 
 export const offNotice = (why) =>
   why && h("p.notice.off", withCode(`The agent is told none of this now, as ${why}.`));

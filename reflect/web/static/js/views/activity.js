@@ -3,7 +3,7 @@
 import { undo } from "../actions.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { capital, dollars, eventName, number, quoted } from "../format.js";
+import { dollars, eventName, memoryCount, number, quoted } from "../format.js";
 import { moreButton, pageSize } from "../parts/paging.js";
 import { choices, empty, heading, noteTitle, projectTag, when } from "../parts/widgets.js";
 
@@ -15,13 +15,6 @@ const KINDS = {
   errors: "Errors",
   spend: "Spend",
   notes: "Notes",
-};
-const NAMES = {
-  "recall.served": "Recalled",
-  "guard.stopped": "Call stopped",
-  "error.raised": "Error",
-  "search.ran": "Search",
-  "undo.applied": "Undone",
 };
 const MOST_NOTES = 5;
 
@@ -58,11 +51,11 @@ function row(events) {
   ];
   const others = Math.max(notes.length - MOST_NOTES, 0) + event.more_notes;
   const silent = event.type === "recall.served" && !notes.length;
-  const name = silent ? "Nothing recalled" : nameOf(event);
+  const name = silent ? "Nothing recalled" : eventName(event);
   const isSaid = ["signals", "recalls"].includes(event.kind);
   const subject =
     notes.length > 1 && !event.verdict
-      ? `${notes.length} memories`
+      ? memoryCount(notes.length)
       : quoted((event.verdict && event.summary) || (notes[0]?.title ?? ""));
   const what = `${name}, ${subject}`;
   const creates = events.some(({ type }) => type === "note.captured" || type.endsWith(".finished"));
@@ -72,6 +65,7 @@ function row(events) {
     h("strong", name),
     h(
       "div",
+      event.undid && h("span", eventName(event.undid)),
       event.summary && h(isSaid ? "q" : "span", event.summary),
       notes.slice(0, MOST_NOTES).map(noteTitle),
       others > 0 && h("span", `and ${number(others)} more`),
@@ -90,9 +84,6 @@ function row(events) {
     ),
   );
 }
-
-const nameOf = ({ type, verdict }) =>
-  type === "review.closed" ? `${capital(verdict)} in review` : (NAMES[type] ?? eventName(type));
 
 const nothingYet = () =>
   empty(

@@ -50,8 +50,9 @@ function group(name, counts, chosen, total, distinct) {
     );
   });
   const rest = rows.slice(AT_FIRST);
+  const narrows = chosen.length > 0 || others.some(([, count]) => count < total);
   return (
-    rows.length > 0 &&
+    narrows &&
     h(
       "section",
       { "aria-label": FACETS[name], "data-key": name },

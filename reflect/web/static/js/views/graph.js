@@ -1,6 +1,6 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { counted, number } from "../format.js";
+import { counted, memoryCount, number } from "../format.js";
 import { canvas } from "../graph/canvas.js";
 import { empty, heading } from "../parts/widgets.js";
 import { go, link, linkTo, noteLink } from "../router.js";
@@ -52,14 +52,14 @@ export async function graph(params) {
       // Its camera and layout last for as long as it shows the same thing.
       { "data-own": true, "data-key": JSON.stringify([kept, edges, shown("labels")]) },
       canvas(kept, edges, { labels: shown("labels"), centre: around, open }),
-      view !== "clusters" && legend(),
     ),
+    view !== "clusters" && legend(),
   ];
 }
 
 function about(view, nodes, notes, around) {
   const memories = nodes.filter(({ kind }) => kind === "memory").length;
-  const total = counted(notes, "memory", "memories");
+  const total = memoryCount(notes);
   if (view === "clusters")
     return `The ${nodes.length} largest topics in ${total}. Choose one to see its neighbourhood.`;
   if (view === "whole")

@@ -1,6 +1,6 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { counted } from "../format.js";
+import { memoryCount } from "../format.js";
 import { card } from "../parts/card.js";
 import { pagedList } from "../parts/paging.js";
 import { choices, empty, heading } from "../parts/widgets.js";
@@ -8,6 +8,7 @@ import { go, link, linkTo } from "../router.js";
 import { FACETS, facets } from "./facets.js";
 import { checkbox, selectionBar } from "./selection.js";
 
+const BEST_MATCHES = 100; // a search has no more
 const SORTS = { newest: "Newest", title: "Title" };
 
 export async function memories(params) {
@@ -25,7 +26,8 @@ export async function memories(params) {
   const counts = await get("facets", query); // second, so that it counts the search just made
   if (!list.total && !q && !filters.length) return nothingYet();
 
-  const total = counted(list.total, "memory", "memories");
+  const total = memoryCount(list.total);
+  const isCut = list.total >= BEST_MATCHES;
   const toggle = () => go(link({ select: selecting ? null : 1 }));
   return h(
     "div.with-facets",
@@ -34,7 +36,7 @@ export async function memories(params) {
       "section",
       heading(
         "Memories",
-        q ? `${total} matching “${q}”` : total,
+        q ? `${isCut ? "The best " : ""}${total} matching “${q}”` : total,
         choices(
           "sort",
           "Sort",

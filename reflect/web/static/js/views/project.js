@@ -4,7 +4,7 @@ import { act } from "../actions.js";
 import { get, getPage, zone } from "../api.js";
 import { h } from "../dom.js";
 import { field, forget } from "../drafts.js";
-import { capital, clientName, counted, number, placeName, quoted } from "../format.js";
+import { capital, clientName, counted, memoryCount, number, placeName, quoted } from "../format.js";
 import {
   cues,
   guardBadge,
@@ -67,12 +67,14 @@ const chooser = (name, label, options) =>
 
 function brief(here, client) {
   const used = [...here.brief].length;
+  const others = here.memory_count - here.included.length;
   const clients = here.clients.map((value) =>
     h("option", { value, selected: value === client }, clientName(value)),
   );
+  // One lesson may be part of another.
+  const longestFirst = here.included.toSorted((a, b) => b.lesson.length - a.lesson.length);
   const line = (text) => {
-    const item =
-      text.startsWith("- ") && here.included.findLast(({ lesson }) => text.includes(lesson));
+    const item = text.startsWith("- ") && longestFirst.find(({ lesson }) => text.includes(lesson));
     if (!item) return h("span", text);
     const attributes = { href: noteLink(item.id), "data-item": item.id, "data-key": item.id };
     return h("a", { ...attributes, title: capital(item.why) }, text);
@@ -100,6 +102,12 @@ function brief(here, client) {
         ),
       ),
     newRule(here.name),
+    others > 0 &&
+      h(
+        "p.quiet",
+        `${memoryCount(others)} outside the brief can come up when a prompt, a command or a file fits. `,
+        h("a.onward", { href: linkTo("recall", { project: here.name }) }, "Try one"),
+      ),
   );
 }
 
@@ -110,8 +118,11 @@ function newRule(project) {
   function onsubmit(event) {
     event.preventDefault();
     const text = event.target.elements.rule.value;
-    const what = ({ event, bans }) =>
-      `${event ? "Added" : "Already known:"} ${quoted(text)}${bans.length ? `, which guards against ${bans.join(", ")}` : ""}`;
+    const what = (answer) => {
+      const bans = answer.bans.length ? `, which guards against ${answer.bans.join(", ")}` : "";
+      const verb = answer.event ? "Added" : "Already known:";
+      return `${verb} ${quoted(answer.lesson)}${bans}`;
+    };
     act("remember", { text, project }, what, { then: () => forget("new rule", text) });
   }
   return h(
@@ -162,7 +173,7 @@ const guard = (one) =>
     h(
       "div.facts",
       cues(one.cues),
-      one.stops > 0 && h("span.last", `Stopped ${counted(one.stops, "call")} in all`),
+      one.stops > 0 && h("span.last", `Stopped ${counted(one.stops, "call")}`),
     ),
     one.recent_stops.map(({ call, at, session }) =>
       h("a.stop", { href: linkTo("sessions", { id: session }) }, h("code", call), when(at)),

@@ -1,7 +1,7 @@
 import { act } from "../actions.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { counted } from "../format.js";
+import { memoryCount } from "../format.js";
 import { empty, heading, noteTitle, scopeTag, status, withCode } from "../parts/widgets.js";
 
 export async function queued() {
@@ -18,7 +18,7 @@ export async function queued() {
 }
 
 function group({ ids, notes }) {
-  const size = counted(ids.length, "memory", "memories");
+  const size = memoryCount(ids.length);
   const back = { path: "compress-queue", body: { ids } };
   const onclick = () => act("compress-queue/cancel", { ids }, `Unqueued ${size}`, { back });
   return h(

@@ -44,7 +44,7 @@ export async function recall(params) {
       ? results(answer, asked.kind)
       : empty(
           "Try a prompt, a command or a file",
-          "Such as a task that your agent once got wrong, or `git push --force`.",
+          "Type a task that your agent once got wrong. Or choose “The agent runs”, and try `git push --force`.",
         ),
   );
 }
@@ -65,16 +65,8 @@ function form({ prompt, kind, project }, projects) {
   return h(
     "form.panel.tester",
     { onsubmit },
-    field("textarea", "tried", prompt, {
-      name: "prompt",
-      rows: 2,
-      required: true,
-      "aria-label": "Prompt, command or path",
-      placeholder: "A prompt, a command, or a path from the project's top",
-      onkeydown,
-    }),
     h(
-      "footer",
+      "div",
       field("select", "tried as", kind, { name: "kind", "aria-label": "Moment", onchange }, kinds),
       field(
         "select",
@@ -83,7 +75,18 @@ function form({ prompt, kind, project }, projects) {
         { name: "project", "aria-label": "Project", onchange },
         projectOptions(projects, project, "outside any project"),
       ),
-      h("button.primary.last", "Try"),
+    ),
+    h(
+      "div",
+      field("textarea", "tried", prompt, {
+        name: "prompt",
+        rows: 2,
+        required: true,
+        "aria-label": "Prompt, command or path",
+        placeholder: "A prompt, a command, or a path from the project's top",
+        onkeydown,
+      }),
+      h("button.primary", "Try"),
     ),
   );
 }
@@ -114,19 +117,14 @@ const results = (answer, kind) => [
     ),
 ];
 
-// The gate's margins are scores too, and wait with the others.
-const plainly = (reason) =>
-  /\bpoints\b/.test(reason) ? "it has too little in common with the prompt" : reason;
-
 function hit(note) {
   const parts = Object.entries(note.parts).filter(([, value]) => Math.abs(value) >= 0.005);
-  const reason = plainly(note.reason);
   return h(
     "article.card",
-    { "data-key": note.key, "data-verdict": reason ? "withheld" : "injected" },
+    { "data-key": note.key, "data-verdict": note.reason ? "withheld" : "injected" },
     h("div.split", h("h3", noteTitle(note), status(note.status)), scopeTag(note)),
     summary(note),
-    h("p.reason", `Because ${reason || note.why}.`),
+    h("p.reason", `Because ${note.why}.`),
     parts.length > 0 &&
       h(
         "details.parts",
@@ -134,7 +132,7 @@ function hit(note) {
         h(
           "div.facts",
           `${note.score.toFixed(2)} in all.`,
-          reason !== note.reason && ` ${capital(note.reason)}.`,
+          note.reason && note.reason !== note.why && ` ${capital(note.reason)}.`,
           parts.map(([name, value]) => h("span.tag", `${name} ${value.toFixed(2)}`)),
         ),
       ),

@@ -45,7 +45,7 @@ function item(one) {
   const answer = (verdict, done, effect) => {
     const decide = () =>
       act(`review/${encodeURIComponent(id)}/${verdict}`, {}, `${done} ${quoted(summary)}`);
-    return h("div", h("p", withCode(effect)), h("button", { onclick: decide }, capital(verdict)));
+    return h("div", h("button", { onclick: decide }, capital(verdict)), h("p", withCode(effect)));
   };
   return h(
     "article.panel.review",
@@ -70,7 +70,7 @@ function item(one) {
         "Approved",
         `${approving(one)}.${one.is_final ? " This cannot be undone." : ""}`,
       ),
-      answer("reject", "Rejected", `${capital(one.rejecting)}.`),
+      answer("reject", "Rejected", `${rejecting(one)}.`),
     ),
   );
 }
@@ -84,6 +84,11 @@ function approving({ kind, notes: [first, second], approving }) {
   if (kind === "pin") return "Put it first in the brief. To make it a guard, open it";
   return capital(approving);
 }
+
+const rejecting = ({ kind, rejecting }) =>
+  kind === "contradiction"
+    ? "Keep both. To keep only the older, open the newer and archive it"
+    : capital(rejecting);
 
 const side = (note, role) =>
   h(

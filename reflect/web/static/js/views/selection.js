@@ -2,11 +2,10 @@
 
 import { act } from "../actions.js";
 import { h, patch } from "../dom.js";
-import { counted } from "../format.js";
+import { memoryCount } from "../format.js";
 import { route } from "../router.js";
 
 const chosen = new Set(); // it outlives a search, so that a group can be gathered from several
-const memories = (ids) => counted(ids.length, "memory", "memories");
 const then = () => chosen.clear();
 
 addEventListener("hashchange", () => route().params.has("select") || chosen.clear());
@@ -37,13 +36,13 @@ function chooseAll() {
 function queueChosen() {
   const body = { ids: [...chosen] };
   const back = { path: "compress-queue/cancel", body };
-  act("compress-queue", body, `Queued ${memories(body.ids)} for merging`, { back, then });
+  act("compress-queue", body, `Queued ${memoryCount(body.ids.length)} for merging`, { back, then });
 }
 
 function archiveChosen() {
   const what = ({ archived, failed }) => {
     const reasons = Object.entries(failed).map(([id, reason]) => `; ${id} stays: ${reason}`);
-    return `Archived ${memories(archived)}${reasons.slice(0, 3).join("")}`;
+    return `Archived ${memoryCount(archived.length)}${reasons.slice(0, 3).join("")}`;
   };
   act("archive", { ids: [...chosen] }, what, { then });
 }

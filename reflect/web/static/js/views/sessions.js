@@ -2,22 +2,12 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { capital, clientName, counted, moment } from "../format.js";
+import { capital, clientName, counted, eventName, moment } from "../format.js";
 import { pagedList } from "../parts/paging.js";
 import { empty, heading, noteTitle, projectTag, when } from "../parts/widgets.js";
 import { linkTo } from "../router.js";
 
-const MOMENTS = {
-  session_start: "The session opened with the brief",
-  brief: "The brief was given",
-  compaction: "Told again after compaction",
-  subagent_start: "A subagent was told",
-  prompt: "Reminded at your prompt",
-  file: "Reminded at a file",
-  call: "Reminded at a command",
-  failure: "Reminded after a command failed",
-  command: "The agent asked",
-};
+const NOTES_AT_FIRST = 10;
 const LEARNED = {
   "note.captured": "Learned",
   "note.revised": "A lesson was revised",
@@ -51,10 +41,13 @@ const row = (one) =>
     h("div.facts", facts(one)),
   );
 
-const facts = ({ project, client, delivered, stopped, repeated, characters }) => [
+const facts = ({ project, client, delivered, stopped, repeated, learned, characters }) => [
   projectTag(project),
   client && h("span.tag", clientName(client)),
-  h("span", `${counted(delivered, "lesson")} delivered, in ${counted(characters, "character")}`),
+  delivered + characters > 0 &&
+    h("span", `${counted(delivered, "lesson")} delivered, in ${counted(characters, "character")}`),
+  learned > 0 &&
+    h("span.badge", { "data-series": "learned" }, `${counted(learned, "lesson")} learned`),
   stopped > 0 &&
     h("span.badge", { "data-series": "stopped" }, `${counted(stopped, "call")} stopped`),
   repeated > 0 &&
@@ -77,6 +70,14 @@ function story(session) {
 function step(one) {
   const [series, title] = told(one);
   const said = one.query || one.quote;
+  const [first, rest] = [one.notes.slice(0, NOTES_AT_FIRST), one.notes.slice(NOTES_AT_FIRST)];
+  const entry = (note) =>
+    h(
+      "li.split",
+      note.id ? noteTitle(note) : note.title,
+      h("span.quiet", capital(note.why || one.reason || "")),
+    );
+  const entries = (notes) => h("ul.entries.short", notes.map(entry));
   return h(
     "li",
     { "data-key": one.event, "data-series": series },
@@ -86,23 +87,14 @@ function step(one) {
       h("h2", title, one.agent && h("span.tag", "subagent")),
       said && h("blockquote.quote", { dir: "auto" }, said),
       one.call && h("pre", one.call),
-      one.notes.length > 0 &&
-        h(
-          "ul.entries.short",
-          one.notes.map((note) =>
-            h(
-              "li.split",
-              note.id ? noteTitle(note) : note.title,
-              h("span.quiet", capital(note.why || one.reason || "")),
-            ),
-          ),
-        ),
+      first.length > 0 && entries(first),
+      rest.length > 0 && h("details", h("summary", `${rest.length} more`), entries(rest)),
     ),
   );
 }
 
 function told({ type, moment, broke, injected }) {
-  if (type === "recall.served") return ["delivered", MOMENTS[moment] ?? "Reminded"];
+  if (type === "recall.served") return ["delivered", eventName({ type, moment })];
   if (type === "guard.stopped")
     return [
       "stopped",

@@ -19,7 +19,7 @@ REPLY_HEADERS = {
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]*)?", re.IGNORECASE | re.ASCII)
 
 
-class Guard:
+class Checked:
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
 
