@@ -115,7 +115,7 @@ def _is_outright(found: Found, conditions: Phrases, *, inner: bool = True) -> bo
     return (
         not conditions.find(lead)
         and bool(wording.ENDINGS.find([*found.after, BREAK]))
-        and not wording.EXCEPTIONS.find(found.after)
+        and bool(wording.SEQUELS.find(found.after) or not wording.EXCEPTIONS.find(found.after))
     )
 
 

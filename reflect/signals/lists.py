@@ -133,11 +133,11 @@ def _ending(member: Words, later: list[list[str]]) -> Words:
         if objects := [word for word in whole[1:] if word != COMMAND]:
             return objects
     last = later[-1]
-    words = [_spoken(word) for word in last] if last[1:] else last
-    if mentions := _mentions(words):
-        rest = last[mentions[0][0] + 1 :]
+    has_verb = _is_verb(last[:1])
+    if named := _mentions([_spoken(word) for word in last[: 1 + has_verb]]):
+        rest = last[named[0][0] + 1 :]  # "or run <it> twice"
         return [] if wording.QUALIFIERS.find(rest) else rest
-    found = wording.PREPOSITIONS.find(last)
+    found = (wording.SETTINGS if has_verb else wording.PREPOSITIONS).find(last)
     return last[len(found.before) :] if found else []
 
 

@@ -18,7 +18,7 @@ _TOKEN = (
     r"""`[^`]{1,200}`|"[^"]{1,200}"|(?<!\w)'[^']{1,200}'(?!\w)"""
     r"""|(?<=\s)\.(?=[\s,.)]|$)|[^\s,;()`]*[^\s,;()`.:!?]|[,;():]|(?P<end>[.!?]+)"""
 )
-_NO_WORDS = r"(?<![\w/`*])\*\*(?=[\w`])|(?<=[\w`.:!,)])\*\*(?![\w/]|\.\w)|\b(?:e\.g|i\.e|etc)\.,?"
+_NO_WORDS = r"(?<![\w/`*])\*\*(?=[\w`])|(?<=[\w`.:!,)])\*\*(?![\w/]|\.\w)|\b(?:e\.g|i\.e)\.,?"
 _END = "!"  # of a sentence, since a full stop may be an operand
 _PLAIN = str.maketrans("’‘“”—–→", "''\"\";;;")
 _SIGNS = {"/": "or", "+": "and", "&": "and", ",": BREAK, OPEN: OPEN, CLOSE: CLOSE}
@@ -59,7 +59,7 @@ STOP = Stop(BREAK)
 
 def sentences_of(statement: str) -> Iterator[list[str]]:
     """Each sentence as words, with a `Mention` in the place of each thing that it names."""
-    text = re.sub(_NO_WORDS, "", statement.translate(_PLAIN))
+    text = re.sub(_NO_WORDS, "", statement.translate(_PLAIN)).replace(", etc.", " or others")
     tokens = [_END if token["end"] else token[0] for token in re.finditer(_TOKEN, text)]
     words: list[str] = []
     at = 0
@@ -90,7 +90,7 @@ def _read(tokens: list[str], before: Words) -> tuple[Words, int]:
     text = first[1:-1].strip().removeprefix("$ ") if quoted else first
     if {*(branches := text.removeprefix("origin/").split("/"))} <= tools.BRANCHES:
         return " or ".join(branches).split(), 1
-    if following in _AFTER_A_VERB and (program := _listed_program(text, before)):
+    if following in _AFTER_A_VERB and (program := _listed_program(first, before)):
         return [Mention(COMMAND, [f"{program} {text}"], said=text)], 1
     if not quoted and (words := _unquoted_command(tokens, before[-2:])):
         sure = len(words) > 1 or words[0] in tools.PROGRAMS or previous in _RUNS
@@ -117,16 +117,19 @@ def _mention(text: str, previous: str, following: str, *, quoted: bool) -> str |
     return _quoted_command(text, previous) if quoted else None
 
 
-def _listed_program(word: str, before: Words) -> str:
+def _listed_program(token: str, before: Words) -> str:
     """After "git add," a bare "tag" is git's, and after "helm install or" an "upgrade" helm's."""
     listed = [one for one in before[-3:] if one is STOP or one not in (BREAK, "or")]
     if not listed or before[-1] not in (BREAK, "or"):
         return ""
     last = listed[-1]
-    program, _, rest = (last.names[0] if isinstance(last, Mention) else "").partition(" ")
-    if program == "git" or last in _GIT_ONLY:
+    program, _, rest = (last.names[0] if isinstance(last, Mention) else "").rpartition(" ")
+    word = token.strip("`")
+    if program.split()[:1] == ["git"] or last in _GIT_ONLY:
         return "git" if word in tools.GIT_VERBS else ""
-    is_listed = rest in tools.SUBCOMMANDS and word in tools.SUBCOMMANDS and word not in _GIT_ONLY
+    is_script = program.endswith(" run") and token != word and word not in tools.COMMANDS
+    is_subcommand = rest in tools.SUBCOMMANDS and word in tools.SUBCOMMANDS - {*_GIT_ONLY}
+    is_listed = is_subcommand or (is_script and re.fullmatch(r"[a-z][\w:-]*", word))
     return program if is_listed and before[-1] == "or" else ""
 
 

@@ -9,7 +9,7 @@ from reflect.signals.wording.lists import CONDITION
 from reflect.signals.wording.rules import MUST
 from reflect.signals.wording.verbs import VERB
 
-_RUN = "run|start|use|call|execute|invoke|do|try|pass|add|touch|launch|perform|suggest"
+_RUN = "run|start|use|call|execute|invoke|do|try|pass|add|touch|launch|perform|suggest|introduce"
 _CHOOSE = "use|uses|using|run|prefer|stick|with|via|through"
 _RUNNING = "running|using|calling|executing|invoking|doing|passing|adding"
 EDIT = one_of("""
@@ -20,8 +20,8 @@ _EDITED = one_of("edited modified changed touched altered hand-edited")
 _BANNED = one_of("banned forbidden prohibited off-limits disallowed no-go")
 _CONTENTS = one_of("anything files file code stuff everything")
 CONSENT = one_of("""
-    approval asked asking authority authorisation authorization confirmation consent go-ahead
-    instruction instructions ok okay permission request say-so sign-off told yes
+    approval ask asked asking authority authorisation authorization confirmation consent
+    go-ahead instruction instructions ok okay permission request say-so sign-off told yes
 """)
 ASKS = one_of("""
     approve approved approves ask asked asks authorized authorizes instructed instructs permission
@@ -181,10 +181,12 @@ EXCEPTIONS = Phrases({
     "unless it is local": "unless|until|except !for|<command>",
     "except for drafts": "except for !<command>",
     "other than drafts": "other|apart than|from !<command>",
-    "only append": "only append|add",
+    "only append": "only append",
     "but it is fine on drafts": "!<command> * is|are fine|ok|okay|allowed on|in|for|if|when",
     ", at least on main": "^^ , at? least? only? on|in|if|when|while|for|during .. $",
 })  # fmt: skip
+# After a ban, this is the next sentence and no exception.
+SEQUELS = Phrases({", if it fails, tell me": f"^^ , if .. .. , then? {VERB}"})
 # Before a ban, these limit it.
 CONDITIONS = Phrases({"on production": f"^ {CONDITION}"})
 LIMITS = Phrases({"use yarn in the client": CONDITION})

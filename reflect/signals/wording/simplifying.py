@@ -7,8 +7,8 @@ from reflect.signals.wording.rules import MUST, PLACE
 from reflect.signals.wording.verbs import VERB
 
 _WHOSE = one_of("""
-    a an being clear direct explicit explicitly express first getting human is me my owner prior
-    specific the user users written your
+    a an being clear direct explicit explicitly express first getting human is me my operator owner
+    prior specific the user users written your
 """)
 _LEAVE = f"{_WHOSE}? {_WHOSE}? {_WHOSE}? {_WHOSE}? ,? {_WHOSE}? {CONSENT}"
 _NO_LIMIT = "!on|when|if|while|during|against|me"
@@ -34,6 +34,7 @@ FILLERS = Phrases({
     "at all": "at all",
     "no matter what": "no matter what",
     "in this repo": f"in|for|on|from|within this|our|the|any|every {PLACE}|machine|workspace",
+    "in this folder": "in this folder|directory",
     "in this shared repo": f"in this !{CONDITION} * {PLACE}",
     "in Python projects": "in|for js|ts|javascript|typescript|node|python|rust|go projects",
     "from your machine": "on|from my|your|the machine|laptop|terminal|shell|cli",

@@ -147,6 +147,7 @@ ACTIONS = PURSUITS | {
     ("git push --force",): Phrases({
         "force-push": "force-push|force-pushes|force-pushing|forcepush|force-pushed",
         "force push": f"force {_PUSH}|pushed",
+        "push force": "push force",
     }),
     ("git reset --hard",): Phrases({
         "hard reset": "hard reset|resets|resetting", "hard-reset": "hard-reset|hard-resets"
