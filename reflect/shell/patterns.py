@@ -14,7 +14,6 @@ from reflect.shell import operands, programs
 from reflect.shell.call import Call, Usage, Word, called, family, usage_of
 
 _PLACEHOLDER = r"<[^<>]*>|\.\.\.$|…"
-_ANY_OPERAND = r"(?:install|add) <[^<>]*>$"  # with no package, these mean something else
 _ONLY_TEXT = programs.names("echo printf grep rg man")
 # They undo, finish or show what a subcommand began, so a rule about it does not mean them.
 _HARMLESS_OPTIONS = programs.names("--dry-run --abort --continue --quit --list")
@@ -38,8 +37,7 @@ def matches(pattern: str, call: Call) -> bool:
         return False
     needed = _meaning(wanted)
     given = _meaning(call, keeps_run=needed.operands == ["run"])
-    operands_given = sum(word.role == "operand" for word in given.words)
-    if re.search(_ANY_OPERAND, pattern) and operands_given <= len(needed.operands):
+    if _lacks_operand(pattern, needed, given):
         return False
     if _only_asks(call, given) or (wanted.arguments and _is_harmless(needed, given)):
         return False
@@ -127,6 +125,13 @@ def _meaning(call: Call, *, keeps_run: bool = False) -> Usage:
 
 def _branch(refspec: str) -> str:
     return refspec.rpartition(":")[2].removeprefix("+").removeprefix("refs/heads/")
+
+
+def _lacks_operand(pattern: str, needed: Usage, given: Usage) -> bool:
+    """A bare `npm install` is no `npm install <package>`."""
+    *_, before, last = "", *pattern.split()
+    is_needed = last.startswith("<") and last.endswith(">") and not before.startswith("-")
+    return is_needed and sum(word.role == "operand" for word in given.words) <= len(needed.operands)
 
 
 def _only_asks(call: Call, usage: Usage) -> bool:

@@ -140,6 +140,7 @@ def _with_command(option: Mention, sentence: Words) -> tuple[str, ...]:
     [name] = option.names
     if name in tools.OWNERS:
         return extended(tools.OWNERS[name], [name])
-    if commands := [one for one in mentions_in(sentence) if one == COMMAND and one.sure]:
-        return extended((re.split(" [-.*<]", one)[0] for one in commands[0].names), [name])
+    commands = [one for one in mentions_in(sentence) if one == COMMAND and one.sure]
+    if bare := [re.split(" [-.*<]", one)[0] for command in commands for one in command.names]:
+        return extended(dict.fromkeys(bare), [name])
     return (name,) if name.startswith("--") else ()

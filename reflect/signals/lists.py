@@ -126,19 +126,23 @@ def _with_verbs(members: list[list[str]]) -> Iterator[list[Words]]:
 
 def _ending(member: Words, later: list[list[str]]) -> Words:
     """What the later members say that may hold for this one too: an object, or a condition."""
-    if not later:
-        return []
     if _is_verb(member):  # "never commit or print secrets"
         whole = next((one for one in later if not _is_verb(one)), [])
         if objects := [word for word in whole[1:] if word != COMMAND]:
             return objects
-    last = later[-1]
-    has_verb = _is_verb(last[:1])
-    if named := _mentions([_spoken(word) for word in last[: 1 + has_verb]]):
-        rest = last[named[0][0] + 1 :]  # "or run <it> twice"
-        return [] if wording.QUALIFIERS.find(rest) else rest
-    found = (wording.SETTINGS if has_verb else wording.PREPOSITIONS).find(last)
-    return last[len(found.before) :] if found else []
+    for other in later:
+        limit = _limit(other)
+        if limit and (other is later[-1] or wording.PREPOSITIONS.find(limit[:1])):
+            return limit
+    return []
+
+
+def _limit(member: Words) -> Words:
+    """Its last words, from where they may speak of more than itself."""
+    if named := wording.NAMINGS.find([_spoken(word) for word in member]):
+        return [] if wording.QUALIFIERS.find(named.after) else named.after
+    found = (wording.SETTINGS if _is_verb(member[:1]) else wording.PREPOSITIONS).find(member)
+    return member[len(found.before) :] if found else []
 
 
 def _is_verb(member: Words) -> bool:

@@ -43,7 +43,8 @@ AROUND_PATHS = Phrases({
     "anything under <it>": f"generated? {_CONTENTS}? in|under|inside|within|below =<it>",
     "contents of <it>": "contents of =<it>",
     "files ending in <it>": "files ending in|with =<it>",
-    "generated client in <it>": "generated * in|under =<it>",
+    "generated client in <it>": "generated * *? *? in|under =<it>",
+    "generated files, <it>": "generated files , =<it>",
     "generated <it>": (
         "generated|auto-generated|vendored|compiled|built|ignored|root|top-level|main|my =<it>"
     ),

@@ -26,6 +26,10 @@ ORDERS = Phrases({"edit": f"^^ !ask|assume|guess|hesitate|wait {VERB}|*ing|hand-
 # These name a command, unless an object follows.
 TRANSITIVE = ("commit", "committing", "push", "pushing", "amend", "rebase", "stash")
 PREPOSITIONS = Phrases({"on production": f"{CONDITION}|without|outside|from|to|with|into|at"})
+NAMINGS = Phrases({
+    "run <command>": f"^^ {VERB}? <command>|<path>|<option>",
+    "anything under <path>": f"^^ {VERB}? generated? anything|file|files in|under|inside <path>",
+})  # fmt: skip
 # The other prepositions, as in "or point it at a folder", go with the last member's own verb.
 SETTINGS = Phrases({"in production": f"!for {CONDITION}|without|outside|from *"})
 # After the last member, these speak of it alone.

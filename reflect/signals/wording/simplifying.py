@@ -19,7 +19,7 @@ FILLERS = Phrases({
     "the": one_of("""
         the a an any our ever please pls plain bare raw directly manually yourself again anymore
         here locally anywhere everywhere automatically unprompted unasked whatsoever direct
-        manual proactively exclusively strictly absolutely straight
+        manual proactively exclusively strictly absolutely straight remotely
     """),
     "on any cluster": "on|to|against any !<path>|<command> * $",
     "in any form": "in|at|for|under any form|way|case|level|time|point|reason|circumstances",
@@ -28,7 +28,7 @@ FILLERS = Phrases({
     "by hand": "by hand",
     "hand edit": "hand =edit|editing|edited",
     "on your own": "on your own",
-    "by you": "by you",
+    "by default": "by default|you",
     "for anything": "for anything|everything =,|in|here",
     "globally with npm": "globally =with|using|via",
     "at all": "at all",
