@@ -114,8 +114,6 @@ def _mention(text: str, previous: str, following: str, *, quoted: bool) -> str |
         return path
     if text.lower() in ("lockfile", "lockfiles") or (text == "lock" and following[:4] == "file"):
         return Mention(PATH, tools.LOCK_FILES)
-    if quoted and text in tools.LANGUAGES and following == "directly":
-        return Mention(COMMAND, [text])
     return _quoted_command(text, previous) if quoted else None
 
 
