@@ -284,7 +284,6 @@ BANNING = Phrases({
     "ask before pushing": "ask|check|confirm|get .. before",
     "only push when asked": "only|exclusively|approval|permission|vs|no-go|switched|moved|migrated",
     "can you stop it": "you please? stop|not",
-    "not to use it": "^ not to",
     "leave it to me": "leave .. to me",
 })  # fmt: skip
 
