@@ -8,7 +8,10 @@ from reflect.errors import ReflectError
 # How the messages open that a client, a hook or another agent sends in the person's name.
 _NOT_TYPED = (
     "<local-command-", "<bash-input>", "<bash-stdout>", "<bash-stderr>", "<task-notification>",
-    "<teammate-message", "<cross-session-message", "[SYSTEM NOTIFICATION", "[System",
+    "<teammate-message", "<cross-session-message", "Another Claude session sent a message",
+    "A peer session sent a message", "The coordinator sent a message while you were working",
+    "Activity was observed in the bound conversation", "[SYSTEM NOTIFICATION", "[System",
+    "[SCHEDULED TASK - ", "[MESSAGE FROM NON-USER SOURCE", "[TALK FROM A VOICE CALL",
     "[Request interrupted by user", "Operation stopped by hook:", "Stop hook feedback:",
     "This session is being continued from a previous conversation", "Caveat: The messages below",
     "# AGENTS.md instructions", "<environment_context>", "<subagent_notification>",

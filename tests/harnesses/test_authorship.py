@@ -93,6 +93,10 @@ def test_only_the_request_in_a_wrapper_of_codex_is_the_persons(user, tmp_path, w
     [
         f"[SYSTEM NOTIFICATION - NOT USER INPUT]\nNo, stop. {RULE}",
         f'<cross-session-message from="a">\nNo, stop. {RULE}\n</cross-session-message>',
+        f"Another Claude session sent a message:\n<cross-session-message>Hi</cross-session-message>"
+        f"\n\n{RULE}",
+        f"[MESSAGE FROM NON-USER SOURCE - NOT USER INPUT]\n{RULE}",
+        f"[SCHEDULED TASK - AUTOMATED FIRING]\n{RULE}",
     ],
 )
 def test_a_notice_or_another_sessions_message_is_nobodys_prompt(user, tmp_path, harness, text):
