@@ -53,7 +53,7 @@ class Engine:
     def search_in(self, notes: Catalog, query: Query, now: datetime) -> list[Hit]:
         """The same among other read models, such as those of an earlier time."""
         ranked = self.ranked(notes, query, now)
-        if query.limit < _PAST_COPIES and any(one.repeats for one in ranked[:TOP]):
+        if query.limit < _PAST_COPIES and any("duplicate" in one.boosts for one in ranked[:TOP]):
             ranked = self.ranked(notes, query._replace(limit=_PAST_COPIES), now)
         return _hits(ranked, query, now)[: query.limit]
 

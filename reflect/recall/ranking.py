@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from reflect.notes import terms
 from reflect.projections.catalog import Catalog, StoredNote
 from reflect.recall import scoring
 from reflect.recall.keywords import Keywords, Overlap
@@ -117,7 +118,9 @@ def _varied(ranked: list[Ranked]) -> list[Ranked]:
             break
         words = set(one.overlap.text.split())
         if original := next((o for o, its in top if _repeats(one, words, o, its)), None):
-            repeats.append(one._replace(repeats=original.note.id))
+            # One figure or name apart, two rules are two: this one only gives up its place.
+            is_same = terms.words(one.note.key_insight) == terms.words(original.note.key_insight)
+            repeats.append(one._replace(repeats=original.note.id) if is_same else one)
         else:
             top.append((one, words))
     lowered = [
@@ -128,9 +131,10 @@ def _varied(ranked: list[Ranked]) -> list[Ranked]:
 
 
 def _repeats(one: Ranked, words: set[str], better: Ranked, its_words: set[str]) -> bool:
-    """Notes that differ in a word that was asked for, or in being ours, are not the same."""
+    """A note keeps its place if it has news, or a word that was asked for, or is ours."""
     return (
         len(words & its_words) >= _ALIKE * len(words | its_words)
+        and (one.note.created <= better.note.created or one.overlap.text == better.overlap.text)
         and one.overlap.shared <= better.overlap.shared
         and one.boosts["project"] <= better.boosts["project"]
         and one.boosts["date"] <= better.boosts["date"]
