@@ -7,7 +7,8 @@ from reflect.signals.prose import Sentence, sentences_in
 from reflect.signals.rules import is_assertion
 from reflect.signals.wording import requests as wording
 
-_NAMED = r"(?i)forget (.{1,100}) \w{4,11}[.!]{0,3}$"
+_SESSIONS = ("session", "conversation", "chat")
+_LONGEST = 400
 
 
 class Request(NamedTuple):
@@ -16,28 +17,27 @@ class Request(NamedTuple):
 
 
 def request_in(text: str) -> Request | None:
-    lowered = text.lower()
-    if not any(
-        word in lowered for word in ("forget", "gave you", "session", "conversation", "chat")
-    ):
+    if not _has_any(text, (*wording.CLUES, *_SESSIONS)):
         return None
     return next(filter(None, map(request_of, sentences_in(text))), None)
 
 
 def request_of(sentence: Sentence) -> Request | None:
-    words = sentence.words[sentence.words[:1] in (["actually"], ["no"]) :]
+    text, words = sentence.text, sentence.words[sentence.words[:1] in (["actually"], ["no"]) :]
     if sentence.asks:
         return None
-    if wording.KEEP_OUT.opens(words):
+    if _has_any(text, _SESSIONS) and wording.KEEP_OUT.opens(words):
         return Request(None)
-    if not is_assertion(sentence):
-        return None  # "forget that rule for now" only waives it
-    # The subject is taken from the text, as the words leave out code and quotations.
-    if found := wording.FORGET.opens(words):
-        last_words = " ".join(found.cue.split()[-2:])
-        before, is_found, _ = sentence.text.lower().partition(last_words)
-        about, _, rest = sentence.text[len(before + last_words) :].partition(", ")
-        return Request(about.strip(" .!"), rest) if is_found else None
-    named = wording.FORGET_THE_NAMED.opens(words)
-    subject = re.search(_NAMED, sentence.text) if named and not named.after else None
-    return Request(subject[1]) if subject else None
+    if len(text) > _LONGEST or not (_has_any(text, wording.CLUES) and is_assertion(sentence)):
+        return None
+    for pattern in wording.FORGET:
+        if found := re.match(pattern, text.replace("’", "'"), re.IGNORECASE):
+            asked = text[: found.start("rest") + len("just ")] if found["rest"] else text
+            about = found["after"] or found["said"] or found["before"] or ""
+            is_waiver = re.search(wording.WAIVER, asked, re.IGNORECASE)
+            return None if is_waiver else Request(about, found["rest"] or "")
+    return None
+
+
+def _has_any(text: str, clues: tuple[str, ...]) -> bool:
+    return any(map(text.lower().__contains__, clues))
