@@ -25,3 +25,20 @@ RIVALS = (
     ("rebase squash", "merge branch"),
 )
 SPELLINGS = {"postgresql": "postgres", "mongo": "mongodb", "jwts": "jwt"}
+# Too common to be rivals wherever they stand. Only in the same place of a like rule does one of
+# these give up another.
+EXCLUSIVE = (
+    "single double",
+    "short brief concise terse long detailed verbose",
+    "enabled disabled",
+    "true false",
+    "required mandatory optional",
+    "public private",
+    "absolute relative",
+    "named default",
+    "light dark",
+    "lowercase uppercase",
+    "british american",
+    "english german french spanish portuguese italian dutch russian chinese japanese korean",
+    "main master trunk develop",
+)

@@ -10,11 +10,12 @@ from reflect.notes.stance import (
     Stance,
     Words,
     choices_in,
-    content_words,
     likeness,
     overlap,
     stance_of,
+    without_fillers,
 )
+from reflect.notes.values import other_value
 
 Verdict = Literal["same", "negated", "changed", "unsure", "unrelated"]
 OPPOSED = ("negated", "changed")  # the verdicts on two rules that plainly cannot both hold
@@ -22,21 +23,8 @@ OPPOSED = ("negated", "changed")  # the verdicts on two rules that plainly canno
 _MAYBE_OPPOSED = 0.5  # the likeness of what one does and the other refuses
 _SAME_CIRCUMSTANCES = 0.75  # the likeness of all that two rules say besides their choice
 _LIKE_CIRCUMSTANCES = 0.6  # and its overlap
-# A figure that is something's value, and not its name as in "error 502".
-_AS_A_VALUE = (
-    r"(?:\b(?:is|are|be|at|to|of|under|below|above|over|than|within|after|every|uses?)|[=:]) "
-    r"(?:now )?(?:on |at )?(?:[a-z]+ )?\W?(\d\w*(?:\.\d+)*)"
-)
-_FACT = (
-    r"(?:[\w ]{1,20}[,:] )?(?P<subject>[\w '-]{3,60}?) (?:now )?"
-    r"(?:is|are|lives?|runs?|(?:has |have )?(?:moved|changed) to) (?P<value>[^,;]{1,80})"
-)
-# A thing can be in several states at once, but has one name or place.
-_STATE = (
-    r"\b(?:\w{3,}(?:ed|ing|ble|ly|ful|ous|ive|less)|an?|not|slow|fast|down|up|flaky|busy|full|"
-    r"public|private|ready|green|red|broken|fine|safe|free|open|old|new|big|small|read-only)\b"
-)
-_MOST_NAME_WORDS = 4
+# What changes a rule by its order alone: figures, the steps of a path, and a direction.
+_ORDERED = r"\d+|\w+(?=/)|(?<=/)\w+|\bfrom \w+ to\b"
 
 
 class _Pair(NamedTuple):
@@ -55,7 +43,7 @@ def compare(older: str, newer: str) -> Verdict:
     pair = _pair(older, newer)
     if not (pair.old.words and pair.new.words):
         return "unrelated"
-    judges = (_restatement, _negation, _rival_choice, _other_choice, _other_figure, _other_name)
+    judges = (_restatement, _negation, _rival_choice, _other_choice, _other_value)
     for judge in judges:
         if verdict := judge(pair):
             return verdict
@@ -73,8 +61,7 @@ def _pair(older: str, newer: str) -> _Pair:
     shared = [choice for choice in choices_in(old.words) if choice.rivals & new.words]
     implied = frozenset().union(*(choice.purpose for choice in shared))
     rivals = frozenset().union(*(choice.rivals for choice in shared))
-    texts = (older[:1000].lower(), newer[:1000].lower())
-    return _Pair(old.without(implied), new.without(implied), rivals, texts)
+    return _Pair(old.without(implied), new.without(implied), rivals, (older, newer))
 
 
 # Each judge gives a verdict, or None to leave the pair to the next.
@@ -85,6 +72,9 @@ def _restatement(pair: _Pair) -> Verdict | None:
     old, new, rivals, _ = pair
     if (old.does, old.setting) != (new.does, new.setting):
         return None
+    order, new_order = (re.findall(_ORDERED, without_fillers(text).lower()) for text in pair.texts)
+    if order != new_order and old.refuses == new.refuses:
+        return _other_value(pair) or "unsure"
     if not old.does:
         return "same" if new.refuses == old.refuses else None
     ruled_out = old.refuses | rivals if old.does & rivals else old.refuses
@@ -137,33 +127,5 @@ def _other_choice(pair: _Pair) -> Verdict | None:
     return "changed" if new.changes else "unsure"
 
 
-def _other_figure(pair: _Pair) -> Verdict | None:
-    """They differ in one number: "the timeout is 30 seconds", "the timeout is 60 seconds"."""
-    old, new = pair.old, pair.new
-    differing = old.words ^ new.words
-    figures = len(differing) == 2 and all(word[0].isdigit() for word in differing)
-    if not figures or len(old.words & new.words) < 2 or new.adds:
-        return None
-    are_values = differing <= {*re.findall(_AS_A_VALUE, " ".join(pair.texts))}
-    both_banned = old.refuses and new.refuses
-    return "changed" if (are_values or new.changes) and not both_banned else "unsure"
-
-
-def _other_name(pair: _Pair) -> Verdict | None:
-    """One thing has two names or places: "the build server is atlas", "... is now borealis"."""
-    old, new = (re.fullmatch(_FACT, text.strip(" .!")) for text in pair.texts)
-    if not (old and new) or pair.new.adds or pair.old.refuses or pair.new.refuses:
-        return None
-    subject, before, after = map(content_words, (old["subject"], old["value"], new["value"]))
-    if not (subject and subject == content_words(new["subject"]) and before - after):
-        return None
-    if not after - before or max(len(before), len(after)) > _MOST_NAME_WORDS:
-        return None
-    if re.search(_STATE, f"{old['value']} {new['value']}"):
-        return None
-    same_way = _place_words(old["value"]) == _place_words(new["value"]) or "to" in new[0].split()
-    return "changed" if pair.new.changes and same_way else "unsure"
-
-
-def _place_words(value: str) -> set[str]:
-    return {"on", "in", "at", "for", "behind", "with"} & {*value.split()}
+def _other_value(pair: _Pair) -> Verdict | None:
+    return other_value(*pair.texts)

@@ -33,12 +33,16 @@ _PARAPHRASES = {
     r"\breplaced? ([^.,;]{1,60}?) (?:with|by)\b": r", not \1, use",
     r"\b(prefer\b[^.,;]{1,80}?) over\b": r"\1, not",
 }
-_DENIAL = (
+DENIAL = (
     r"\b(?:instead of|rather than|no longer|\w+n't|dont|cannot|not|never|no|avoid|stop|dropped)\b"
 )
 _AUXILIARY_LAST = r"\b(?:is|are|be|must|should) $"
 _CHOICE = r"\b(?:us(?:e|es|ed|ing)|prefer|go with|stick (?:to|with))\b"
-_CHANGE = r"\b(?:instead|switch\w*|mov(?:ed|ing)|migrat\w+|no longer|any ?more|now(?! on))\b"
+_CHANGE = (
+    r"\b(?:instead|no longer|any ?more|(?<!^)(?<!for )(?<!right )now(?! on)|mov(?:ed|ing)"
+    r"|(?:switch|migrat)(?:e|ed|ing)?(?= to| from)|changed(?= to| from)"
+    r"|switched|migrated|renamed)\b"
+)
 _ADDITION = r"\b(?:also|too|as well|in addition)\b"
 # Both open the setting. Only the second kind is part of it: "before" and "after" differ.
 _WHERE = frozenset(("for", "in", "on", "when", "as", "to", "at", "with", "inside", "if", "from"))
@@ -76,8 +80,7 @@ class Choice(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def stance_of(rule: str) -> Stance:
-    said = " ".join(rule[:_LONGEST].lower().replace("’", "'").split())
-    plain = re.sub(rf"\b(?:{'|'.join(_FILLERS)})", " ", said)
+    said, plain = " ".join(rule[:_LONGEST].lower().split()), without_fillers(rule).lower()
     for wording, paraphrase in _PARAPHRASES.items():
         plain = re.sub(wording, paraphrase, plain)
     parts: dict[_Part, set[str]] = {"does": set(), "refuses": set(), "setting": set()}
@@ -93,6 +96,11 @@ def stance_of(rule: str) -> Stance:
         changes=bool(re.search(_CHANGE, said)),
         adds=bool(re.search(_ADDITION, said)),
     )
+
+
+def without_fillers(rule: str) -> str:
+    said = " ".join(rule[:_LONGEST].replace("’", "'").split())
+    return re.sub(rf"(?i)\b(?:{'|'.join(_FILLERS)})", " ", said)
 
 
 @lru_cache(maxsize=2**15)
@@ -127,7 +135,7 @@ def _choices() -> list[Choice]:
 
 def _parts_of(clause: str) -> Iterator[tuple[_Part, str]]:
     """Whatever follows a denial is refused."""
-    first, *denied = re.split(_DENIAL, clause)
+    first, *denied = re.split(DENIAL, clause)
     # In "rates are not cached" the subject is denied along with the verb.
     subject_denied = denied and re.search(_AUXILIARY_LAST, first)
     yield from _with_settings(first, "refuses" if subject_denied else "does")

@@ -83,7 +83,7 @@ def test_remember_masks_secrets_and_does_not_repeat_itself(user):
     for _ in range(2):
         note = user.json("remember", "Deploy with ghp_" + "a1" * 18)
     assert note["title"] == "Deploy with <REDACTED:github_token>"
-    assert len(user.events("note.*")) == 1
+    assert len(user.events("note.captured")) == 1
     assert b"a1a1" not in b"".join(files_under(user.folder).values())
     assert "empty" in user.run("remember", " ", code=1).stderr
 

@@ -15,6 +15,7 @@ from reflect.notes.comparison import compare
 from reflect.notes.lesson import Source
 from reflect.notes.note import read_note
 from reflect.notes.stance import content_words, overlap
+from reflect.notes.values import differ_in_one_place
 from reflect.projections.catalog import StoredNote
 from reflect.projections.projects import stored_projects
 from reflect.recall.rulebook import rule_of
@@ -26,6 +27,7 @@ from reflect.workers.store import Memory
 
 TEACHINGS = ("signal.correction", "signal.rule")
 
+_UNHEARD = ("drain", "remember", "browser")
 _ENOUGH_SHARED = 0.75
 
 
@@ -56,7 +58,7 @@ def record_repeats(memory: Memory) -> int:
     read = memory.log.read(*TEACHINGS, NoteRevised.TYPE, after=after, until=head, kb=memory.kb)
     if not (events := [event for event in read if event.origin == memory.log.origin]):
         return 0
-    found = [*_heard(memory, events), *_read_by_the_writer(memory, events)]
+    found = [*_heard(memory, events), *_learned_again(memory, events)]
     recorded = sum(_record(memory, note, saying) for note, saying in found)
     memory.log.set_meta(cursor, str(head))
     return recorded
@@ -72,11 +74,11 @@ def _heard(memory: Memory, events: list[Event]) -> Iterator[tuple[StoredNote, Ev
                 break
 
 
-def _read_by_the_writer(memory: Memory, events: list[Event]) -> Iterator[tuple[StoredNote, Event]]:
-    """Repeats with no cue, or in other words. Each event is dated by when the words were said."""
+def _learned_again(memory: Memory, events: list[Event]) -> Iterator[tuple[StoredNote, Event]]:
+    """Repeats that no hook heard. Each event is dated by when the words were said."""
     for event in events:
         revision = NoteRevised.of(event)
-        if revision and (revision.by, revision.reason) == ("drain", learning.SAID_AGAIN):
+        if revision and revision.reason == learning.SAID_AGAIN and revision.by in _UNHEARD:
             said = read_note(revision.content).text("taught_at")
             if note := memory.notes.get(revision.key):
                 yield note, event._replace(at=said)
@@ -88,7 +90,7 @@ def _record(memory: Memory, note: StoredNote, saying: Event) -> bool:
     heard = Teaching.of(saying)
     with edit(memory, "repeat", cause=saying.id, project=saying.project, session=session) as editor:
         earlier = memory.log.read(CorrectionRepeated.TYPE, session=session or "", note=note.key)
-        if memory.log.get(once) or (not heard and list(earlier)):
+        if memory.log.get(once) or (session and not heard and list(earlier)):
             return False
         repeat = CorrectionRepeated(key=note.key, injected=_was_shown(memory, note, saying))
         if heard and note.place == "documents":
@@ -120,7 +122,9 @@ def _restates(said: str, lesson: str) -> bool:
         return False
     alike = len(shared) >= 2 and overlap(spoken, written) >= _ENOUGH_SHARED
     verdict = compare(lesson, said)
-    return verdict == "same" or (verdict == "unrelated" and alike)
+    return verdict == "same" or (
+        verdict == "unrelated" and alike and not differ_in_one_place(lesson, said)
+    )
 
 
 def _was_known(memory: Memory, note: StoredNote, signal: Event) -> bool:

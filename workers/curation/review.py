@@ -12,6 +12,7 @@ from reflect.secrets import mask
 from reflect.text import decode
 from reflect.workers.curation import rules, skills
 from reflect.workers.curation.actions import set_scope
+from reflect.workers.notes import learning
 from reflect.workers.notes.editor import Editor, edit
 from reflect.workers.store import Memory
 
@@ -141,7 +142,7 @@ def _release(editor: Editor, item: Item) -> None:
 
 def _promote(editor: Editor, item: Item) -> None:
     for note in item.notes:
-        editor.amend(note.key, {"quarantine": False, "authority": "promoted"})
+        learning.approve(editor, note.key)
 
 
 def _mark_reverted(editor: Editor, item: Item) -> None:

@@ -108,11 +108,11 @@ def learn(
     return known.key
 
 
-def changes_a_fact(editor: Editor, lesson: Lesson) -> bool:
-    """Whether it gives a new value to what a live note says."""
-    note = read_note(lesson.as_note(editor.now))
-    live = (other for other in neighbours(editor, note) if other.status == "live")
-    return any(relation(other.note, note) == "changed" for other in live)
+def approve(editor: Editor, key: str) -> None:
+    """Let a held note be injected. If the words were the person's, they replace older ones."""
+    known = editor.amend(key, {"quarantine": False, "authority": "promoted"})
+    if UNSURE in known.note.tags:
+        settling.settle(editor, known, neighbours(editor, known.note), ask=True, hold=False)
 
 
 def create(editor: Editor, lesson: Lesson, verb: str = "Taught") -> Known:
@@ -126,13 +126,9 @@ def create(editor: Editor, lesson: Lesson, verb: str = "Taught") -> Known:
 def reinforce(editor: Editor, key: str, source: Source) -> Known:
     """Count one more proof, once for each session."""
     known = editor.get(key)
-    if known.status not in ("live", "superseded"):
+    if known.status not in ("live", "superseded") or _is_from(known.note, source):
         return known
-    record = provenance(known.note)
-    if _is_from(known.note, source):
-        return known
-    count = str(record.get("proof_count", 1))
-    record["proof_count"] = (int(count) if count.isdecimal() else 1) + 1
+    record = _with_one_more_proof(known.note)
     record["sources"] = [*_sources(record), source.session or source.transcript][-_MOST_SOURCES:]
     fields = {"provenance": record, "taught_at": stamp(max(known.taught, source.at))}
     return editor.amend(key, fields, reason=SAID_AGAIN if source.quote else "borne out")
@@ -153,6 +149,12 @@ def retire(editor: Editor, key: str, reason: str, source: Source) -> None:
 def provenance(note: Note) -> dict[str, Any]:
     record = note.fields.get("provenance")
     return dict(record) if isinstance(record, dict) else {"source": record} if record else {}
+
+
+def _with_one_more_proof(note: Note) -> dict[str, Any]:
+    record = provenance(note)
+    count = str(record.get("proof_count", 1))
+    return record | {"proof_count": (int(count) if count.isdecimal() else 1) + 1}
 
 
 def _sources(record: dict[str, Any]) -> list[Any]:
@@ -259,10 +261,15 @@ def _tell_again(editor: Editor, known: Known, lesson: Lesson, note: Note) -> Kno
         fields["tags"] = [*known.note.tags, *tags]
     if known.note.only_in and not note.only_in:
         fields |= note.scope.fields
-    if known.status == "live":
-        return editor.amend(known.key, fields, reason="taught again")
-    fields = dict.fromkeys(_RETIRING) | {"taught_at": stamp(editor.now)} | fields
-    return editor.amend(known.key, fields, reason="taught again", place="documents")
+    now = {"taught_at": stamp(editor.now)}
+    if known.status != "live":
+        fields = dict.fromkeys(_RETIRING) | now | fields
+        return editor.amend(known.key, fields, reason="taught anew", place="documents")
+    is_amended = any(known.note.fields.get(name) != value for name, value in fields.items())
+    if is_amended or editor.by == "mcp":  # only the person can repeat themselves
+        return editor.amend(known.key, fields, reason="amended")
+    fields = now | {"provenance": _with_one_more_proof(known.note)}
+    return editor.amend(known.key, fields, reason=SAID_AGAIN)
 
 
 def _refine(editor: Editor, known: Known, lesson: Lesson) -> Known:

@@ -9,8 +9,9 @@ from reflect.models.served import ServedEmbedder
 from reflect.notes.comparison import Verdict, are_apart, compare
 from reflect.notes.layout import TEAM
 from reflect.notes.note import Note
-from reflect.notes.stance import content_words, likeness, overlap, with_rivals
+from reflect.notes.stance import choices_in, content_words, likeness, overlap, with_rivals
 from reflect.notes.terms import stems, terms
+from reflect.notes.values import differ_in_one_place
 from reflect.scope import APPLIES, Here, bindings
 from reflect.settings import drain
 from reflect.workers.notes.editor import Editor, Known
@@ -63,7 +64,11 @@ def relation(older: Note, newer: Note) -> Verdict:
     if "negated" in by_title:
         return "negated"
     if "changed" in by_title:
-        return "unsure" if are_apart(older.key_insight, newer.key_insight) else "changed"
+        # "Use port 8080" and "Use port 9090" may head rules about two services.
+        by_rival = choices_in(content_words(older.title))
+        by_value = not by_rival and differ_in_one_place(older.title, newer.title)
+        is_doubtful = by_value or are_apart(older.key_insight, newer.key_insight)
+        return "unsure" if is_doubtful else "changed"
     return verdict
 
 

@@ -2,10 +2,13 @@
 
 from reflect.events.types.reviews import ReviewOpened
 from reflect.events.types.signals import ContradictionSignal
+from reflect.notes.comparison import Verdict
 from reflect.notes.note import Note
+from reflect.notes.stance import stance_of
+from reflect.notes.values import differ_in_one_place, other_value
 from reflect.secrets import mask
 from reflect.workers.notes.editor import Editor, Known
-from reflect.workers.notes.neighbours import duplicate_of, relation
+from reflect.workers.notes.neighbours import duplicate_of, neighbours, relation
 
 _REASONS = {"negated": "one denies the other", "changed": "the decision changed"}
 
@@ -46,6 +49,17 @@ def settle(
         if hold and known.taught >= double.taught:
             editor.amend(known.key, {"quarantine": True}, reason="held as a near-duplicate")
         _review(editor, "duplicate", "nearly repeats", *_in_order(double, known))
+
+
+def change_in(editor: Editor, passing: Note) -> Verdict:
+    """What words that were not put as a rule do to the live notes. Only a new value is plain."""
+    rule, found = passing.key_insight, set[Verdict]()
+    for old in (other.note for other in neighbours(editor, passing) if other.status == "live"):
+        if relation(old, passing) == "changed":
+            found.add("changed" if differ_in_one_place(old.key_insight, rule) else "unsure")
+        elif stance_of(rule).changes and other_value(old.key_insight, rule):
+            found.add("unsure")
+    return "changed" if "changed" in found else "unsure" if found else "unrelated"
 
 
 def _same_reach(editor: Editor, older: Note, newer: Note) -> bool:

@@ -15,8 +15,10 @@ KEEP_OUT = Phrases({
 
 # A request's subject may be code or a quotation, which phrases do not see, so these are regular
 # expressions. They are compiled only for a sentence that has one of the clues.
-CLUES = ("forget", "unlearn", "remembering", "take back", "scrap", "gave you", "your memory",
-         "from memory", "longer appl", "apply any", "disregard", "ignore the", "ignore what")  # fmt: skip
+CLUES = (
+    "forget", "unlearn", "remembering", "take back", "scrap", "gave you", "your memory",
+    "from memory", "longer appl", "apply any", "disregard", "ignore the", "ignore what",
+)  # fmt: skip
 _LEAD_IN = (
     r"(?:(?:ok|okay|so|and|also|now|oh|hey|btw|actually|no|reflect|please|pls|just|let's|you can"
     r"|(?:can|could|would) you|i(?: want| need|'d like) you to)[,:]? )*"

@@ -145,3 +145,11 @@ def test_a_likely_lesson_waits_for_review_until_it_is_said_plainly(user, reposit
     Session(user, "two").says("Never touch `vendor/`.")
     user.run("catch-up")
     assert live_lessons(user) == ["Never touch `vendor/`."]
+
+
+def test_a_reproach_waits_for_review_as_the_order_that_it_implies(user, repository):
+    said = ("why didn't you run the linter?", "Why are you editing generated files?",
+            "Why did you choose Redis?", "why did you do that?")  # fmt: skip
+    user.run("drain", "--writer", "local", user.write_transcript(*said))
+    waiting = sorted(item["summary"] for item in user.json("review", "list"))
+    assert (waiting, live_lessons(user)) == (["Run the linter", "Stop editing generated files"], [])

@@ -108,9 +108,26 @@ def test_a_rule_is_forgotten_on_request_and_comes_back_by_undo(user, repository,
 
 @pytest.mark.parametrize(
     "words",
+    ["Can you forget the rule about pnpm?", "Forget the pnpm rule please", "Unlearn my pnpm rule",
+     "Remove the note about pnpm from your memory", "I take back what I said about pnpm",
+     "That rule about pnpm doesn’t apply anymore", "Forget my preference for pnpm",
+     "Forget that rule about pnpm and fix the build", "forget the rule about pnpm - it's wrong",
+     "Forget the pnpm rule, we moved on", "Disregard what I said about pnpm from now on"],
+)  # fmt: skip
+def test_the_subject_of_a_request_is_found_in_any_wording(words):
+    assert request_in(words).about == "pnpm"
+    assert not [one for one in find_teachings(words) if one.kind == "rule"]
+
+
+@pytest.mark.parametrize(
+    "words",
     ["Don't forget the rule about pnpm", "Did you forget the rule about pnpm?",
      "Don't store anything in the session", "You always forget that rule", "Forget about tests",
-     "Forget that rule about tests for now", "Forget the lint rule, just disable it"],
+     "Forget that rule about tests for now", "Forget the lint rule, just disable it",
+     "Forget the rule about pnpm here", "Forget the rule about pnpm for a second",
+     "Forget the rule about pnpm if the install fails", "Drop the eslint rule about semicolons",
+     "Forget the rule about pnpm and you'll break it", "Remove the session from memory",
+     "Ignore the rule about pnpm", 'Add a test for "Forget that rule about pnpm"'],
 )  # fmt: skip
 def test_other_talk_of_forgetting_asks_for_nothing(words):
     assert request_in(words) is None
@@ -123,11 +140,37 @@ def test_nothing_is_forgotten_when_several_notes_fit(user, repository):
     assert len(rules(user)) == 2
 
 
-def test_a_fact_that_changes_in_passing_is_followed_with_no_model(user, repository):
-    user.run("remember", "The build server is atlas")
-    said = ("The build server is now borealis.", "The tests are now green.")
-    user.run("drain", user.write_transcript(*said), "--writer", "local")
-    assert rules(user) == [said[0]]
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("The build server is atlas", "The build server is now borealis."),
+     ("Keep the retry limit at 3", "keep the retry limit at 5"),
+     ("Batch size should be 500", "Batch size should be 1000")],
+)  # fmt: skip
+def test_a_fact_that_changes_in_passing_is_followed_with_no_model(user, repository, old, new):
+    user.run("remember", old)
+    said = user.write_transcript(new, "The tests are now green.", "What if the retry limit is 9")
+    user.run("drain", said, "--writer", "local")
+    assert (rules(user), user.json("review", "list")) == ([new], [])
+
+
+def test_an_order_that_may_be_for_once_replaces_a_fact_only_when_approved(user, repository):
+    old, new = "Run the dev server on port 3000", "Run the dev server on port 4000"
+    user.run("remember", old)
+    user.run("drain", user.write_transcript(new), "--writer", "local")
+    assert rules(user) == [old]
+    [item] = user.json("review", "list")
+    user.run("review", "approve", item["id"])
+    assert rules(user) == [new]
+
+
+def test_of_two_like_facts_the_newer_is_never_hidden_by_the_older(user):
+    fact = "The nightly export job for the billing warehouse supports schema {} of the ledger"
+    for stem, schema, day in (("old", 3, "2026-01-01"), ("new", 4, "2026-02-01")):
+        user.write_note(stem, fact.format(schema), created=day)
+    user.run("reindex")
+    for asked in ("schema 3", "schema 4", "a schema"):
+        told = Session(user, asked).says(f"Does the nightly billing export job support {asked}?")
+        assert "schema 4" in told.context and "schema 3" in told.context
 
 
 @pytest.mark.parametrize("way", ["chat", "command"])

@@ -8,6 +8,7 @@ from reflect.workers.curation import actions, feedback
 from reflect.workers.curation.repeats import record_repeats, repeat_rate
 from reflect.workers.notes.editor import edit
 from reflect.workers.notes.locking import refresh
+from tests.support.sessions import Session
 from tests.support.user import files_under
 
 RULE = "Always use Decimal for money, never floats."
@@ -155,6 +156,21 @@ def test_a_repeated_correction_records_whether_the_note_had_been_injected(user, 
     repeats = {e["session"]: e["data"]["injected"] for e in user.events("correction.repeated")}
     assert repeats == {"shown": True, "missed": False}
     assert repeat_rate(memory.log).rate == 2 / 4
+
+
+def test_remembering_a_rule_again_is_a_repeat_but_amending_it_is_not(user, memory):
+    for words in ([RULE], ["Always sign tags"], [RULE], [RULE.lower()], [RULE, "--tags", "money"]):
+        user.run("remember", *words)
+    assert (record_repeats(memory), record_repeats(memory)) == (2, 0)
+    assert repeat_rate(memory.log).not_recalled == 2
+    brief = Session(user).opens().context
+    assert brief.index("Decimal") < brief.index("sign tags")
+
+
+def test_a_like_rule_about_another_tool_is_no_repeat(user, memory):
+    user.run("remember", "Always run ruff on changed files before committing")
+    Session(user).says("Always run mypy on changed files before committing")
+    assert record_repeats(memory) == 0
 
 
 def test_forget_sweeps_expired_notes_unchanged_and_restore_revives_them(user):

@@ -87,6 +87,12 @@ def test_titles_alone_do_not_retire_a_rule_for_another_place(user, memory):
     assert len(live_rules(user)) == 2
 
 
+def test_titles_alone_do_not_retire_the_value_of_another_thing(user, memory):
+    for port, service in ((8080, "The API"), (9090, "The admin page")):
+        store(memory, Lesson(f"Use port {port}", f"{service} listens on port {port}.", "Body."))
+    assert len(live_rules(user)) == 2
+
+
 def test_a_rival_is_found_among_many_notes_that_share_no_word_with_it(user, memory):
     for number in range(120):
         user.write_note(f"filler-{number}", f"Always use ladder {number}.")

@@ -1,22 +1,24 @@
 """From a reading to changes in the notes: by a model's answer, or in the person's own words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 from reflect.clock import parse_time, stamp
+from reflect.harnesses.neutral import Turn
 from reflect.notes.lesson import Lesson, Source, in_own_words
 from reflect.notes.note import read_note
 from reflect.notes.stance import content_words, overlap
-from reflect.signals.likely import lessons_in, news_in
+from reflect.signals.cues import Teaching
+from reflect.signals.likely import as_rule, lessons_in, news_in
 from reflect.text import one_line
 from reflect.workers.capture.drain.answer import Answer, Written
 from reflect.workers.capture.drain.briefing import drafts_of
 from reflect.workers.capture.drain.evidence import bare
 from reflect.workers.capture.drain.excerpt import Rank
 from reflect.workers.capture.drain.reading import Reading
-from reflect.workers.notes import learning
+from reflect.workers.notes import learning, settling
 from reflect.workers.notes.editor import Editor, Known
 from reflect.workers.notes.neighbours import gist, relation
 
@@ -25,21 +27,29 @@ _MOST_ITEMS = 12
 
 def write_locally(changes: Editor, reading: Reading) -> list[str]:
     """Keep each stated rule, and no other words of the session. Returns the notes' keys."""
-    keys = []
-    for turn in reading.excerpt.typed:
-        for teaching in lessons_in(turn.text):
-            source = reading.source(turn, teaching.statement)
-            project = None if teaching.everywhere else source.project
-            lesson = in_own_words(teaching.statement, source, project)
-            lesson = lesson if teaching.clear else lesson.doubted()
-            keys.append(learning.learn(changes, _tempered(lesson, reading)))
-        for news in news_in(turn.text):
-            source = reading.source(turn, news)
-            if learning.changes_a_fact(
-                changes, lesson := in_own_words(news, source, source.project)
-            ):
-                keys.append(learning.learn(changes, _tempered(lesson, reading)))
+    lessons = (one for turn in reading.excerpt.typed for one in _stated(changes, reading, turn))
+    keys = [learning.learn(changes, _tempered(lesson, reading)) for lesson in lessons]
     return list(dict.fromkeys(filter(None, keys)))
+
+
+def _stated(changes: Editor, reading: Reading, turn: Turn) -> Iterator[Lesson]:
+    """What outdates a note comes first, lest the same words be held as a mere likelihood."""
+
+    def lesson_of(teaching: Teaching) -> Lesson:
+        source = reading.source(turn, teaching.statement)
+        project = None if teaching.everywhere else source.project
+        return in_own_words(as_rule(teaching.statement), source, project)
+
+    rules = lessons_in(turn.text)
+    for news in news_in(turn.text):
+        if any(rule.clear and news.statement in rule.statement for rule in rules):
+            continue
+        lesson = lesson_of(news)
+        change = settling.change_in(changes, read_note(lesson.as_note(changes.now)))
+        if change != "unrelated":
+            yield lesson if news.clear and change == "changed" else lesson.doubted()
+    for rule in rules:
+        yield lesson_of(rule) if rule.clear else lesson_of(rule).doubted()
 
 
 def share_out(answer: Answer, readings: Sequence[Reading]) -> list[Answer]:
