@@ -104,7 +104,7 @@ def views(api, turn, query):
             api.read("project", name=api.read("projects")["current"]),
             api.read("review", limit=3),
         ),
-        "Memories": lambda: (api.read("memories", sort="newest", limit=50), api.read("facets")),
+        "Notes": lambda: (api.read("memories", sort="newest", limit=50), api.read("facets")),
         "A search": lambda: (api.read("search", q=query, limit=50), api.read("facets", q=query)),
         "One note": lambda: (api.read(f"memories/note-{turn}"), api.read("projects")),
         "Superseded": lambda: api.read("chains", limit=50),

@@ -28,7 +28,7 @@ export const act = (path, body, what, { back, then } = {}) =>
 
 const consequences = ({ replaced = [], in_review }) =>
   replaced.map((title) => ` It replaces ${quoted(title)}.`).join("") +
-  (in_review ? " It clashes with another memory, which Review asks you about." : "");
+  (in_review ? " It clashes with another note, which Review asks you about." : "");
 
 export const undoLast = () =>
   past.length > 0 &&

@@ -35,7 +35,7 @@ const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (n, one, many = `${one}s`) => `${number(n)} ${n === 1 ? one : many}`;
-export const memoryCount = (n) => counted(n, "memory", "memories");
+export const noteCount = (n) => counted(n, "note");
 export const dollars = (value) => `$${value.toFixed(value && value < 0.1 ? 3 : 2)}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const quoted = (text) => `“${text.length > 70 ? `${text.slice(0, 69)}…` : text}”`;

@@ -24,7 +24,7 @@ import { weeks } from "./views/weeks.js";
 // Each place in the top bar, with its views. A view's function is named as its URL names it.
 const PLACES = {
   Project: { Project: project },
-  Memories: {
+  Notes: {
     All: memories,
     Superseded: superseded,
     Graph: graph,

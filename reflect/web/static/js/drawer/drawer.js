@@ -1,4 +1,4 @@
-// The panel for one memory, over whichever view is showing.
+// The panel for one note, over whichever view is showing.
 
 import { act, restore } from "../actions.js";
 import { get, notePath } from "../api.js";
@@ -12,7 +12,7 @@ import { history } from "./history.js";
 import { overview } from "./overview.js";
 
 const TABS = new Map([
-  ["", { label: "Memory", draw: overview }],
+  ["", { label: "Note", draw: overview }],
   ["history", { label: "History", draw: history }],
   ["edit", { label: "Edit the file", draw: editor }],
 ]);
@@ -74,7 +74,7 @@ async function load(id, wanted) {
       ),
       h("div.split", h("h2", { dir: "auto" }, note.title), mainAction(note)),
     ),
-    h("nav.tabs", { "aria-label": "Parts of the memory" }, offered.map(tabLink)),
+    h("nav.tabs", { "aria-label": "Parts of the note" }, offered.map(tabLink)),
     h(
       "div.content",
       { "data-key": tab },
@@ -96,7 +96,7 @@ const unsaved = (key) =>
   draftOf(key) != null &&
   h(
     "div",
-    h("p.notice", "Your unsaved edit is kept until the memory is back:"),
+    h("p.notice", "Your unsaved edit is kept until the note is back:"),
     h("pre.injection", draftOf(key)),
   );
 
@@ -109,6 +109,6 @@ const failure = (error, key) => [
   h("header", closeButton()),
   error.status === 404
     ? empty("There is no such memory", "Its file may have been deleted. Activity can undo that.")
-    : empty("This memory could not be loaded", error.message),
+    : empty("This note could not be loaded", error.message),
   unsaved(key),
 ];

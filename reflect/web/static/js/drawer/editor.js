@@ -23,7 +23,7 @@ export async function editor(note) {
     "div",
     h(
       "p.notice",
-      `This memory holds what looks like a secret (${source.secrets.join(", ")}). Editing shows it.`,
+      `This note holds what looks like a secret (${source.secrets.join(", ")}). Editing shows it.`,
     ),
     h("button", { onclick: () => revealed.add(key) && redraw() }, "Reveal and edit"),
   );

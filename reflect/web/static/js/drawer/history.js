@@ -1,4 +1,4 @@
-// Why a memory exists, how it changed, and where it was used.
+// Why a note exists, how it changed, and where it was used.
 
 import { undo } from "../actions.js";
 import { get, notePath } from "../api.js";
@@ -47,7 +47,7 @@ export async function history(note) {
       "Latest uses",
       recalls.length
         ? h("ul.rows", recalls.map(use))
-        : h("p.quiet", "Not recalled in any session yet."),
+        : h("p.quiet", "Not delivered in any session yet."),
     ),
   ];
 }

@@ -5,9 +5,9 @@ import { linkTo } from "../router.js";
 import { rule } from "./rule.js";
 
 const NOTICES = {
-  quarantined: "It was imported, and is not recalled until you approve it in Review.",
-  expired: "Its `forget_after` has passed, so it is not recalled.",
-  superseded: "A newer memory replaces it, so it is not recalled.",
+  quarantined: "It is not delivered until you approve it in Review.",
+  expired: "Its `forget_after` has passed, so it is not delivered.",
+  superseded: "A newer note replaces it, so it is not delivered.",
 };
 
 export const section = (title, ...content) =>

@@ -1,7 +1,7 @@
 // Drawing a graph as SVG. Zooming moves nodes apart; they and their labels keep their size.
 
 import { h, svg } from "../dom.js";
-import { memoryCount } from "../format.js";
+import { noteCount } from "../format.js";
 import { followGestures } from "./gestures.js";
 import { drawLabel, placeLabels } from "./labels.js";
 import { settle, step } from "./layout.js";
@@ -59,7 +59,7 @@ export function canvas(given, edges, { labels, centre, open }) {
       },
       svg(
         "title",
-        node.kind === "cluster" ? `${node.label}: ${memoryCount(node.degree)}` : node.label,
+        node.kind === "cluster" ? `${node.label}: ${noteCount(node.degree)}` : node.label,
       ),
       svg("circle", { r: node.radius }),
       drawLabel(node, nodes.length),

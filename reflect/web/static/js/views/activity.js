@@ -3,7 +3,7 @@
 import { undo } from "../actions.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { dollars, eventName, memoryCount, number, quoted } from "../format.js";
+import { dollars, eventName, noteCount, number, quoted } from "../format.js";
 import { moreButton, pageSize } from "../parts/paging.js";
 import { choices, empty, heading, noteTitle, projectTag, when } from "../parts/widgets.js";
 
@@ -51,11 +51,11 @@ function row(events) {
   ];
   const others = Math.max(notes.length - MOST_NOTES, 0) + event.more_notes;
   const silent = event.type === "recall.served" && !notes.length;
-  const name = silent ? "Nothing recalled" : eventName(event);
+  const name = silent ? "Nothing delivered" : eventName(event);
   const isSaid = ["signals", "recalls"].includes(event.kind);
   const subject =
     notes.length > 1 && !event.verdict
-      ? memoryCount(notes.length)
+      ? noteCount(notes.length)
       : quoted((event.verdict && event.summary) || (notes[0]?.title ?? ""));
   const what = `${name}, ${subject}`;
   const creates = events.some(({ type }) => type === "note.captured" || type.endsWith(".finished"));

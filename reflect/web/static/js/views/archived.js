@@ -1,6 +1,6 @@
 import { restore } from "../actions.js";
 import { h } from "../dom.js";
-import { memoryCount } from "../format.js";
+import { noteCount } from "../format.js";
 import { card } from "../parts/card.js";
 import { pagedList } from "../parts/paging.js";
 import { empty, heading } from "../parts/widgets.js";
@@ -12,9 +12,9 @@ export async function archived() {
   if (!total)
     return empty(
       "The archive is empty",
-      "Open a memory and choose Archive to take it out of recall. It is kept here, and can be restored.",
+      "Open a note and choose Archive to keep it from your agent. It is kept here, and can be restored.",
     );
-  return [heading("Archived", `${memoryCount(total)} kept, but never recalled`), element];
+  return [heading("Archived", `${noteCount(total)} kept, but never delivered`), element];
 }
 
 const row = (note) =>

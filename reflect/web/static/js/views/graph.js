@@ -1,6 +1,6 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { counted, memoryCount, number } from "../format.js";
+import { counted, noteCount, number } from "../format.js";
 import { canvas } from "../graph/canvas.js";
 import { empty, heading } from "../parts/widgets.js";
 import { go, link, linkTo, noteLink } from "../router.js";
@@ -18,7 +18,7 @@ export async function graph(params) {
   if (!nodes.length)
     return empty(
       "No entities yet",
-      "Run `reflect reindex` to find the entities that join these memories.",
+      "Run `reflect reindex` to find the entities that join these notes.",
     );
 
   const shown = (name) => params.get(name) !== "off";
@@ -59,7 +59,7 @@ export async function graph(params) {
 
 function about(view, nodes, notes, around) {
   const memories = nodes.filter(({ kind }) => kind === "memory").length;
-  const total = memoryCount(notes);
+  const total = noteCount(notes);
   if (view === "clusters")
     return `The ${nodes.length} largest topics in ${total}. Choose one to see its neighbourhood.`;
   if (view === "whole")
@@ -74,6 +74,6 @@ const legend = () =>
     Object.entries({ high: "High", medium: "Medium", low: "Low", unknown: "Unrated" }).map(
       ([tier, label]) => h("li", { "data-tier": tier }, label),
     ),
-    h("li.retired", "Not recalled"),
+    h("li.retired", "Not delivered"),
     h("li.entity", "Entity"),
   );

@@ -1,6 +1,6 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { memoryCount } from "../format.js";
+import { noteCount } from "../format.js";
 import { card } from "../parts/card.js";
 import { pagedList } from "../parts/paging.js";
 import { choices, empty, heading } from "../parts/widgets.js";
@@ -26,7 +26,7 @@ export async function memories(params) {
   const counts = await get("facets", query); // second, so that it counts the search just made
   if (!list.total && !q && !filters.length) return nothingYet();
 
-  const total = memoryCount(list.total);
+  const total = noteCount(list.total);
   const isCut = list.total >= BEST_MATCHES;
   const toggle = () => go(link({ select: selecting ? null : 1 }));
   return h(
@@ -35,7 +35,7 @@ export async function memories(params) {
     h(
       "section",
       heading(
-        "Memories",
+        "Notes",
         q ? `${isCut ? "The best " : ""}${total} matching “${q}”` : total,
         choices(
           "sort",
@@ -53,7 +53,7 @@ export async function memories(params) {
 
 export const nothingYet = () =>
   empty(
-    "No memories yet",
+    "No notes yet",
     'Correct your agent and the lesson will appear here. Connect it with `reflect adapter install`, or teach one now with `reflect remember "Use pnpm"`.',
   );
 

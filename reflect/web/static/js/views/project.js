@@ -4,7 +4,7 @@ import { act } from "../actions.js";
 import { get, getPage, zone } from "../api.js";
 import { h } from "../dom.js";
 import { field, forget } from "../drafts.js";
-import { capital, clientName, counted, memoryCount, number, placeName, quoted } from "../format.js";
+import { capital, clientName, counted, noteCount, number, placeName, quoted } from "../format.js";
 import {
   cues,
   guardBadge,
@@ -105,7 +105,7 @@ function brief(here, client) {
     others > 0 &&
       h(
         "p.quiet",
-        `${memoryCount(others)} outside the brief can come up when a prompt, a command or a file fits. `,
+        `${noteCount(others)} outside the brief can come up when a prompt, a command or a file fits. `,
         h("a.onward", { href: linkTo("recall", { project: here.name }) }, "Try one"),
       ),
   );

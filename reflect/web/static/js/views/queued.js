@@ -1,7 +1,7 @@
 import { act } from "../actions.js";
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { memoryCount } from "../format.js";
+import { noteCount } from "../format.js";
 import { empty, heading, noteTitle, scopeTag, status, withCode } from "../parts/widgets.js";
 
 export async function queued() {
@@ -9,16 +9,16 @@ export async function queued() {
   if (!groups.length)
     return empty(
       "Nothing is queued",
-      "Under All, choose Select to queue memories that should become one.",
+      "Under All, choose Select to queue notes that should become one.",
     );
   return [
-    heading("Queued", withCode("`reflect synthesize` merges each group into one memory")),
+    heading("Queued", withCode("`reflect synthesize` merges each group into one note")),
     h("div.cards", { tabindex: -1 }, groups.map(group)),
   ];
 }
 
 function group({ ids, notes }) {
-  const size = memoryCount(ids.length);
+  const size = noteCount(ids.length);
   const back = { path: "compress-queue", body: { ids } };
   const onclick = () => act("compress-queue/cancel", { ids }, `Unqueued ${size}`, { back });
   return h(

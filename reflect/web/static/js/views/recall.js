@@ -96,7 +96,7 @@ function verdict({ stop, injected, withheld }, kind) {
   const runs = kind === "prompt" ? "" : "The call would run. ";
   if (injected.length)
     return `${runs}The agent would be reminded of ${counted(injected.length, "lesson")}.`;
-  return `${runs}Nothing would be added${withheld.length ? ", for the reasons below" : ": no memory fits"}.`;
+  return `${runs}Nothing would be added${withheld.length ? ", for the reasons below" : ": no note fits"}.`;
 }
 
 const results = (answer, kind) => [

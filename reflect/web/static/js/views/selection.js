@@ -1,8 +1,8 @@
-// Choosing several memories, to archive them or to queue them for merging.
+// Choosing several notes, to archive them or to queue them for merging.
 
 import { act } from "../actions.js";
 import { h, patch } from "../dom.js";
-import { memoryCount } from "../format.js";
+import { noteCount } from "../format.js";
 import { route } from "../router.js";
 
 const chosen = new Set(); // it outlives a search, so that a group can be gathered from several
@@ -36,13 +36,13 @@ function chooseAll() {
 function queueChosen() {
   const body = { ids: [...chosen] };
   const back = { path: "compress-queue/cancel", body };
-  act("compress-queue", body, `Queued ${memoryCount(body.ids.length)} for merging`, { back, then });
+  act("compress-queue", body, `Queued ${noteCount(body.ids.length)} for merging`, { back, then });
 }
 
 function archiveChosen() {
   const what = ({ archived, failed }) => {
     const reasons = Object.entries(failed).map(([id, reason]) => `; ${id} stays: ${reason}`);
-    return `Archived ${memoryCount(archived.length)}${reasons.slice(0, 3).join("")}`;
+    return `Archived ${noteCount(archived.length)}${reasons.slice(0, 3).join("")}`;
   };
   act("archive", { ids: [...chosen] }, what, { then });
 }

@@ -12,7 +12,7 @@ export async function superseded() {
     );
   }
   return [
-    heading("Superseded", `${counted(total, "chain")}, from the current memory back to the oldest`),
+    heading("Superseded", `${counted(total, "chain")}, from the current note back to the oldest`),
     element,
   ];
 }
