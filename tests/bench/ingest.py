@@ -72,7 +72,7 @@ def accuracy(args, work):
         user = Scratch(args.reflect, folder)
         user.write(file["path"], file["text"])
         user.run(args.reflect, "ingest")
-        client = "codex" if file["path"] == "CLAUDE.md" else "claude"
+        client = "codex" if "claude" in file["path"].lower() else "claude"
         brief = user.told(client, "SessionStart", "first", source="startup")
         user.run(args.reflect, "search", "wait for the daemon")
         user.env["REFLECT_BRIEF_MAX_CHARS"] = "0"
