@@ -21,7 +21,11 @@ _UNDER_ANY_HEADING = 7
 _BULLET = re.compile(r"(?:[-*+•]\s+(?:\[[ xX]\] )?|\d{1,3}(?:[.)]\s+|、|\.(?=[^\x00-\x7f])))")
 _HEADING = re.compile(r"#{1,6}(?= )|#{2,6}(?=\w)")
 _BOLD_LINE = re.compile(r"\*\*[^*]{1,60}(?<![.!。])\*\*[:：]?")
-_BREAK = re.compile(r"[-*_= ]{3,}|§|</?[\w-]+(?: [^<>]*)?>")
+_BREAK = re.compile(r"[-*_= ]{3,}|={3,} [^=]{1,40} ={3,}|§|</?[\w-]+(?: [^<>]*)?>")
+_PROCEDURE = re.compile(
+    r"(?i)\b(?:workflow|steps|process|procedure|how to|adding)\b|流程|步骤|手順"
+)
+_CELL = re.compile(r"((?:`[^`]{0,200}`|\\.|[^|])*)\|")  # a bar in code, or escaped, is text
 _SENTENCE_END = r"(?<=[.!?])\s+(?=[^a-z])|(?<=[。！？])"
 
 
@@ -53,7 +57,7 @@ def level_of(line: str) -> int:
 
 def units_of(markdown: str) -> Iterator[Unit]:
     sections: list[tuple[_Block, list[_Block]]] = [(_Block("heading", [""]), [])]
-    for block in _blocks(markdown.split("\n")):
+    for block in _blocks(re.sub("[\u00a0\u3000]", " ", markdown).split("\n")):
         if block.kind == "heading":
             sections.append((block, []))
         else:
@@ -62,7 +66,7 @@ def units_of(markdown: str) -> Iterator[Unit]:
     for (heading, blocks), (following, _) in pairwise([*sections, sections[0]]):
         above = {level: name for level, name in above.items() if level < heading.level}
         name = heading.lines[0].strip("#*:： \t")
-        said = _said(blocks)
+        said = _under(name, _said(blocks))
         is_leaf = heading.level > 1 and following.level <= heading.level
         if not said and is_leaf and any(map(str.isalnum, name)):
             yield Unit(tuple(above.values()), name, heading.lines[0])  # it is the rule itself
@@ -176,17 +180,35 @@ def _row(lines: list[str], _: int) -> list[Unit]:
     """Each cell under its column's name, without which `Do` and `Don't` would read alike."""
     if len(lines) < 2:
         return []
-    names, cells = (re.split(r"(?<!\\)\|", line.strip("|")) for line in lines)
+    names, cells = (_CELL.findall(f"{line.strip('|')} |") for line in lines)
     pairs = zip([name.strip(" *") for name in names] + [""] * len(cells), cells, strict=False)
-    said = (f"{name}: {cell}".lstrip(": ") for name, cell in pairs if cell.strip() and name != "#")
+    filled = ((name, cell) for name, cell in pairs if cell.strip(" -–—") and name != "#")
+    said = (f"{name}: {cell}".lstrip(": ") for name, cell in filled)
     return [Unit((), one_line("; ".join(map(str.strip, said))), "\n".join(lines))]
+
+
+def _under(heading: str, said: list[Unit]) -> list[Unit]:
+    """A section that is only the steps of a procedure, or mere names, says one thing."""
+    if not (heading and said[2:] and all(_BULLET.match(one.written) for one in said)):
+        return said
+    are_steps = _PROCEDURE.search(heading) and all(one.written[0].isdigit() for one in said)
+    are_names = _are_names(said) and not any(one.text.endswith((".", "。")) for one in said)
+    if are_steps or are_names:
+        text = "; ".join(one.text for one in said)
+        if len(text) <= _LONGEST:
+            return [Unit((), text, "\n".join(one.written for one in said))]
+    return said
+
+
+def _are_names(entries: list[Unit]) -> bool:
+    return all(one.text.count(" ") < 2 and len(one.text.encode()) < _LABEL for one in entries)
 
 
 def _led_by(lead: Unit, entries: list[Unit]) -> list[Unit]:
     """Steps, and a list of mere names, stay together."""
     are_steps = lead.text.count(" ") > 2 and entries[0].written[0].isdigit()
-    are_names = all(one.text.count(" ") < 2 and len(one.text.encode()) < _LABEL for one in entries)
-    if (are_steps or are_names) and len((whole := _joined(lead, entries)).text) <= _LONGEST:
+    whole = _joined(lead, entries)
+    if (are_steps or _are_names(entries)) and len(whole.text) <= _LONGEST:
         return [whole]
     last = [*filter(None, re.split(_SENTENCE_END, lead.text))][-1:]
     opening = one_line("".join(last), _LONGEST_LEAD)

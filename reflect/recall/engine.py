@@ -9,7 +9,7 @@ from reflect.home import Home
 from reflect.models.embedder import BUILT_IN
 from reflect.notes.terms import stems, terms
 from reflect.projections.catalog import Catalog, reading
-from reflect.recall import excerpts, gate, scoring, triggers
+from reflect.recall import excerpts, gate, scoring, subjects, triggers
 from reflect.recall.everyday import is_telling
 from reflect.recall.keywords import Keywords
 from reflect.recall.pool import Pool
@@ -64,15 +64,17 @@ class Engine:
                 return []
             ranked, waiting = asking.ranked(), set[str]()
             hits, more = _hits(ranked, query, now), asking.by_trigger() + asking.by_part()
-            if more or not all(hit.withheld for hit in hits):
+            named = asking.by_subject(ranked, by_words=self._reads_only_english)
+            if more or named or not all(hit.withheld for hit in hits):
                 waiting = unsettled(self.home, notes)
             if waiting:
                 hits = _hits([one for one in ranked if one.note.key not in waiting], query, now)
             hits = asking.confirmed(hits + more) if self._reads_only_english else hits + more
             best: dict[str, Hit] = {}
-            for hit in sorted(hits, key=lambda hit: bool(hit.withheld)):
+            for hit in sorted(hits + named, key=lambda hit: bool(hit.withheld)):
                 best.setdefault(hit.note.key, hit)
-            chosen = [hit for key, hit in best.items() if key not in waiting][: query.limit]
+            settled = [hit for key, hit in best.items() if key not in waiting]
+            chosen = subjects.sharing_room(notes.db, settled)[: query.limit]
             return [_with_passage(notes, hit, asking.query) for hit in chosen]
 
     def ranked(self, notes: Catalog, query: Query, now: datetime) -> list[Ranked]:
@@ -150,6 +152,16 @@ class Asking(NamedTuple):
         found = self.notes.numbered(fit) if fit else []
         hits = [Hit(note, fit[note.number], {"trigger": fit[note.number]}) for note in found]
         return sorted(hits, key=lambda hit: (-hit.score, hit.note.file))
+
+    def by_subject(self, ranked: list[Ranked], *, by_words: bool) -> list[Hit]:
+        """`by_words` if the model's cosines mean nothing in another script."""
+        if self.query.error:
+            return []
+        db = self.notes.db
+        if by_words and _is_another_script(self.query.text) and subjects.filed(db, ranked):
+            ranked = self._replace(nearness=[]).ranked()
+        named = subjects.named(db, ranked)
+        return [Hit(one.note, scoring.score(one.total), one.points | one.boosts) for one in named]
 
     def by_part(self) -> list[Hit]:
         """The short notes that would pass the gate if a part were the whole prompt."""

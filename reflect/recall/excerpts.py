@@ -16,21 +16,40 @@ _SHORT = 400  # characters; such a note is said whole already
 _LONGEST = 800
 _CLEARLY = 1.25  # how much better than the note's own lesson a passage has to fit
 _MOST_TERMS = 60
+_STRETCH = 8000
 
 
 def passage(notes: Catalog, note: StoredNote, query: str) -> str:
     """With its heading; or "" if the note's own lesson fits the query as well."""
     text = decode(notes.revision(note).content)
-    if len(text) <= _SHORT or "\napplies: " in text:
+    is_rule = text.startswith("---") and "\napplies: " in text.partition("\n---")[0]
+    if len(text) <= _SHORT or is_rule:
         return ""
-    # Masked whole, as a passage may lie inside a private span or a key.
-    text = mask(text).lstrip()
+    text = _masked_part(text, query).lstrip()
     found = [*_passages(text.partition("\n---")[2] if text.startswith("---") else text, note.title)]
     lesson, *others = fits(query, [note.key_insight, *(own for own, _ in found)], known=note.title)
     best = max(range(len(found)), key=others.__getitem__, default=None)
     if best is None or others[best] <= _CLEARLY * lesson:
         return ""
     return one_line(" ".join(found[best]), _LONGEST)
+
+
+def _masked_part(text: str, query: str) -> str:
+    """All of it, or of a huge note the stretch that fits best: a hook has no time for more.
+
+    Masking starts from the top, as a passage may lie inside a private span or a key.
+    """
+    if len(text) <= 4 * _STRETCH:
+        return mask(text)
+    starts = range(0, len(text), _STRETCH // 2)
+    fit = fits(query, [text[start : start + _STRETCH] for start in starts])
+    end = text.find("\n", starts[fit.index(max(fit))] + _STRETCH)
+    text = text[:end] if end > 0 else text
+    if len(part := mask(text, 5 * _STRETCH)) <= 2 * _STRETCH:
+        return part
+    part = part[-2 * _STRETCH :].partition("\n")[2]
+    starts_in_code = (text.count("```") - part.count("```")) % 2
+    return "```\n" * starts_in_code + part
 
 
 def _passages(body: str, title: str) -> Iterator[tuple[str, str]]:

@@ -77,15 +77,17 @@ def accuracy(args, work):
         user.run(args.reflect, "search", "wait for the daemon")
         user.env["REFLECT_BRIEF_MAX_CHARS"] = "0"
         missed = {p: w for p, w in file["prompts"].items() if w not in user.at_prompt(client, p)}
-        edits = [words in user.at_edit(path, text) for path, text, words in file.get("edits", ())]
+        edits = file.get("edits", ())
+        untold = [path for path, text, words in edits if words not in user.at_edit(path, text)]
         noise = [prompt for prompt in cases["unrelated"] if user.at_prompt(client, prompt)]
         noise += [path for path in cases["unrelated_edits"] if user.at_edit(path)]
         asked, others = len(file["prompts"]), len(cases["unrelated"] + cases["unrelated_edits"])
         never = sum(words not in brief for words in missed.values())
-        shares = [(asked - len(missed), asked), (asked - never, asked), (sum(edits), len(edits))]
-        cells = (f"{some}/{of}" if of else "" for some, of in [*shares, (len(noise), others)])
+        shares = [(asked - len(missed), asked), (asked - never, asked)]
+        shares += [(len(edits) - len(untold), len(edits)), (len(noise), others)]
+        cells = (f"{some}/{of}" if of else "" for some, of in shares)
         print(f"{file['kind']:<20}" + "".join(f"{cell:>11}" for cell in cells), flush=True)
-        print(f"  missed: {[*missed]}\n  unasked: {noise}", file=sys.stderr)
+        print(f"  missed: {[*missed, *untold]}\n  unasked: {noise}", file=sys.stderr)
 
 
 def speed(args, work):

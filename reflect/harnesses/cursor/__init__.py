@@ -66,7 +66,7 @@ def write_reply(moment: Moment, reply: Reply) -> str:
 
 
 def instruction_files(own: Path, folders: list[Path]) -> list[Path]:
-    return [folders[-1] / "AGENTS.md"]
+    return [folders[-1] / "AGENTS.md", folders[-1] / "CLAUDE.md"]
 
 
 def is_headless(env: Mapping[str, str], transcript: str) -> bool:

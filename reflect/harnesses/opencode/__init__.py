@@ -78,7 +78,9 @@ def write_reply(moment: Moment, reply: Reply) -> str:
 
 
 def instruction_files(own: Path, folders: list[Path]) -> list[Path]:
-    return [folder / "AGENTS.md" for folder in (own, *folders)]
+    """In a project with no `AGENTS.md` it reads Claude's file."""
+    name = "AGENTS.md" if any((top / "AGENTS.md").exists() for top in folders) else "CLAUDE.md"
+    return [own / "AGENTS.md", *(folder / name for folder in folders)]
 
 
 def is_headless(env: Mapping[str, str], transcript: str) -> bool:

@@ -9,7 +9,7 @@ from reflect.notes import globs
 from reflect.notes.applies import infer
 from reflect.notes.note import Note, read_note
 from reflect.notes.stance import content_words
-from reflect.notes.units import Unit, units_of
+from reflect.notes.units import Unit, level_of, units_of
 from reflect.project import find_project
 from reflect.redaction import ERASED
 from reflect.scope import EVERYWHERE, Scope
@@ -28,7 +28,12 @@ _ORDERS = re.compile(
 _OCCASION = re.compile(r"(?i)(?:when|whenever|before|after|while) ")
 # An include, or an index line for a file beside this one.
 _POINTER = re.compile(r"\s*+(?:(?:[-*] )?@\S++\s*+$|[-*] \[[^\]]*+\]\([^):]++(?<=\.md)\))")
-_PREAMBLE = re.compile(r"This (?:file|document) provides guidance (?:to|for) [^`]{0,150}")
+_PREAMBLE = re.compile(
+    r"This (?:file|document) provides guidance (?:to|for) [^`]{0,150}|(?:本|此|这个)文[件档]为[^`]{0,80}"
+)
+_NO_SUBJECT = re.compile(
+    r"(?i)\W*(?:\w+ )?(?:rules?|examples?|notes?|guidelines|practices|requirements|usage|do)\W*"
+)
 _TASK_GROUP = re.compile(r"(?m)^(?=# Task Group)")
 _APPLIES_TO = re.compile(r"(?m)^applies_to:([^;\n]*).*")
 _BOOKKEEPING = re.compile(r"(?i)rollout_summary_files|keywords")
@@ -131,6 +136,8 @@ def _found(note: Note, like: Rule, *, keeps_title: bool) -> Iterator[Rule | Skip
 
 def _needed(headings: list[str]) -> tuple[str, ...]:
     """The outer one is repeated with every rule, so it has to be short or to change the meaning."""
+    if headings and _NO_SUBJECT.fullmatch(headings[-1]):
+        return tuple(headings)
     outer = [name for name in headings[:-1] if len(name) <= _TITLE // 2 or _ORDERS.search(name)]
     return (*outer, *headings[-1:])
 
@@ -140,6 +147,8 @@ def _no_rule(unit: Unit) -> str:
         return "it only points to another file"
     if _PREAMBLE.fullmatch(unit.text):
         return "it only introduces the file"
+    if level_of(unit.written) and unit.text.count(" ") < 3 and not _is_order(unit.text, unit.text):
+        return "it is a heading with nothing under it"
     if ERASED in unit.text and not content_words(unit.text.replace(ERASED, "")):
         return "it was erased"
     return ""

@@ -96,7 +96,8 @@ def _survey(home: Home, orders: Sequence[Order]) -> tuple[list[Source], list[Pat
             within += [path] * (path.is_dir() or (bool(path.suffix) and path.parent.is_dir()))
         elif project := _project_of(home, order):
             its = sources.in_a_project(home, project)
-            within += [project.checkout] if project.is_repository else sources.rule_paths(project)
+            top = project.checkout
+            within += [top] if project.is_repository else sources.rule_paths(top)
         for source in its:
             chosen = source._replace(project=None) if order.everywhere else source
             if order.everywhere or order.kind == "path" or str(source.path) not in found:
@@ -119,7 +120,7 @@ def _carry_out(editor: Editor, orders: Sequence[Order], *, whole: bool = False) 
     # Before reading, so that a change made meanwhile is noticed later.
     stamps = {str(source.path): planner.as_first_read(source).name for source in found}
     stamps |= {str(one.path.parent): "" for one in found if one.form != "instructions"}
-    seen = followed.stamped(stamps)
+    seen = followed.stamped(dict.fromkeys(_awaited(orders), "") | stamps)
     added: dict[str, str] = {}
     new_rules = []
     for step in planner.steps(_with_progress(memory, found), within):
@@ -141,6 +142,12 @@ def _carry_out(editor: Editor, orders: Sequence[Order], *, whole: bool = False) 
         editor.commit()
     followed.keep(memory.log, memory.home, seen, replacing=whole)
     return done
+
+
+def _awaited(orders: Sequence[Order]) -> Iterator[str]:
+    """Where a project's next rule file would most likely appear."""
+    for order in (order for order in orders if order.kind == "project"):
+        yield from map(str, sources.rule_paths(Path(order.path)))
 
 
 def _with_progress(memory: Memory, found: Sequence[Source]) -> Iterator[Source]:

@@ -69,10 +69,10 @@ def tool_folders(home: Home) -> list[Path]:
     return [claude_projects(home), *{tool_folder(home, place.tool) for place in IN_THE_HOME}]
 
 
-def rule_paths(project: Project) -> list[Path]:
+def rule_paths(folder: Path) -> list[Path]:
     """All that is looked at in a plain folder, which may be the home itself."""
     tops = {place.glob.partition("/")[0] for place in IN_A_PROJECT if place.form != "decision"}
-    return [project.checkout / top for top in tops - {"docs"}]
+    return [folder / top for top in tops - {"docs"}]
 
 
 def claude_projects(home: Home) -> Path:

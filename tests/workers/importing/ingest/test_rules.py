@@ -7,7 +7,9 @@ from reflect import clock
 from reflect.notes.note import read_note
 from reflect.notes.units import units_of
 from reflect.project import find_project
+from reflect.projections.catalog import reading
 from reflect.recall.engine import Engine
+from reflect.recall.excerpts import passage
 from reflect.recall.query import Query
 from tests.support.memories import claude_memory, write
 from tests.support.user import files_under, git
@@ -51,6 +53,11 @@ def touch(user, tool, path, session, **more):
         ("Git\n===\n**Tags:**\nSign\nthem.\n<!--\n- old\n-->", ["Git: Tags: Sign them."]),
         ("## Never force-push\n## Tests\nRun.", ["Never force-push", "Tests: Run."]),
         ("<rules>\nBe brief.\n§\nUse tabs.\n</rules>", ["Be brief.", "Use tabs."]),
+        ("=== php rules ===\n##\u00a0PHP\n-\u3000Use enums.", ["PHP: Use enums."]),
+        ("| No | Id |\n|-|-|\n| `a | sh` | — |\n| \\| | 2 |", ["No: `a | sh`", "No: \\|; Id: 2"]),
+        ("## Stack\n- Vite\n- React 19\n- Zod", ["Stack: Vite; React 19; Zod"]),
+        ("## Steps\n1. Tag it now\n2. Push\n3. Tell us", ["Steps: Tag it now; Push; Tell us"]),
+        ("## Git\n1. Tag it.\n2. Sign.\n3. Ask.", ["Git: Tag it.", "Git: Sign.", "Git: Ask."]),
     ],
 )
 def test_each_thing_said_stands_alone(markdown, said):
@@ -96,6 +103,14 @@ def test_every_kind_of_rule_file_is_found_and_keeps_its_reach(user, repository):
     assert files_under(user.home.documents) == before
 
 
+def test_a_heading_is_kept_where_it_tells_something(user, repository):
+    text = "## Overview\n## Never rebase\n## Routes and request handling\n### Rules\n- Be brief."
+    write(repository / "AGENTS.md", text)
+    user.run("ingest")
+    assert set(live(user)) == {"Never rebase", "Routes and request handling: Rules: Be brief."}
+    assert skipped(user) == {"Overview"}
+
+
 def test_files_are_found_where_the_clients_settings_put_them(user, repository):
     write(user.folder / ".claude/settings.json", json.dumps({"autoMemoryDirectory": "~/kept"}))
     write(user.folder / "kept/MEMORY.md", "- The cache is slow.")
@@ -128,6 +143,10 @@ def test_notes_follow_their_files_without_a_command(user, repository):
     rules.rename(rules.with_name("b.mdc"))
     user.run("list")
     assert set(live(user)) == {"Sign commits.", "Use valkey.", "Use tabs."}
+    later = write(repository / "CLAUDE.md", "- Ask first.")
+    user.run("list")
+    assert "Ask first." in live(user)
+    later.unlink()
     copy.unlink()
     shutil.rmtree(rules.parent)
     user.run("list")
@@ -159,6 +178,15 @@ def test_a_client_is_told_only_what_it_does_not_load(user, repository):
     assert "Index" not in touch(user, "Read", "db/old.sql", "one")
     told = touch(user, "Write", "db/new.sql", "two", content="add col5")
     assert told.count("Index column") == 6 and told.index("col5") < told.index("col0")
+
+
+def test_cursor_loads_claudes_file_and_opencode_does_for_want_of_its_own(user, repository):
+    write(repository / "CLAUDE.md", "- Use tabs.")
+    user.run("ingest")
+    assert "tabs" in brief(user, "gemini")
+    assert "tabs" not in brief(user, "cursor") + brief(user, "opencode")
+    write(repository / "AGENTS.md", "- Sign commits.")
+    assert "tabs" in brief(user, "opencode")
 
 
 def test_a_clients_own_memory_and_unscoped_rules_go_only_to_the_others(user, repository):
@@ -195,6 +223,50 @@ def test_the_passage_that_matched_is_injected_from_any_long_note(user):
     user.run("reindex")
     told = user.prompt("rotate the kafka keystore when it expires")
     assert f"Brokers: {fitting}" in told and "Service" not in told and "hunter2" not in told
+
+
+@pytest.mark.parametrize("before", [0, 900])
+def test_a_huge_note_gives_its_passage_and_keeps_its_private_span(user, before):
+    filler = "Deploy with:\n```yaml\napplies: weekly\n" + "step: again\n" * before + "```\n"
+    hidden = f"<private>\n{filler * 2}- Rotate the zookeeper truststore with hunter2.\n</private>"
+    fitting = "## Brokers\n- Rotate the kafka keystore before it expires.\n\n"
+    user.write_note("ops", f"# Ops\n{filler * 3}{fitting}" + "Tea.\n" * 7000 + hidden)
+    user.run("reindex")
+    with reading(user.home) as notes:
+        (note,) = notes.ours()
+        assert passage(notes, note, "kafka keystore") == fitting[3:-2].replace("\n-", ":")
+        assert "hunter2" not in passage(notes, note, "zookeeper truststore")
+
+
+def test_rules_that_the_client_has_loaded_do_not_crowd_out_a_lesson(user, repository):
+    ways = ("each June", "with two people", "from the bastion", "using make")
+    rules = (f"- Rotate the kafka keystore {way}." for way in ways)
+    write(repository / "CLAUDE.md", "\n".join(rules))
+    user.run("ingest")
+    user.write_note("own", "Restart each broker once you rotate the kafka keystore.")
+    user.run("reindex")
+    told = user.prompt("rotate the kafka keystore")
+    assert "Restart each broker" in told and told.count("keystore") == 1
+
+
+def test_one_word_brings_up_a_files_rule_if_it_is_the_subject(user, repository, embedding_model):
+    rule = "Use TitleCase for {} keys, as the serializer of the mobile clients depends on it."
+    rules = [rule.format("enum"), rule.format("`infinite scroll`")]
+    rules += [f"Service {n} is deployed weekly by its team." for n in range(30)]
+    write(repository / "AGENTS.md", "\n".join([*rules, "常量全部大写，不要在函数里定义"]))
+    user.write_note("own", rule.format("flag"), applies="when")
+    user.run("ingest")
+    here = find_project(user.home, repository).here
+    for engine in (Engine(user.home, embedding_model), Engine(user.home)):
+
+        def given(prompt, engine=engine):
+            hits = engine.judge(Query(prompt, here=here), clock.now())
+            return [hit.note.key_insight[:22] for hit in hits if not hit.withheld]
+
+        assert given("add an enum for the invoice payment status") == ["Use TitleCase for enum"]
+        assert given("把超时抽成一个常量") == ["常量全部大写，不要在函数里定义"]
+        assert given("add a flag for the invoice payment status") == []
+        assert given("the dropdown closes when I scroll on iOS") == []
 
 
 @pytest.mark.parametrize(
