@@ -51,6 +51,10 @@ class Instructions:
 
         return next((one for one in self._loaded.values() if compare(one, rule) in OPPOSED), "")
 
+    def reads_at_start(self, file: Path) -> bool:
+        """Under any name: itself, a link to it or an include."""
+        return os.path.realpath(file) in self._loaded_whole
+
     def _sources(self, pick: Pick) -> list[Path]:
         """The files that it was ingested from, as they are in this checkout."""
         if not (self._client and followed.is_kept(db := self._notes.db)):
@@ -64,7 +68,7 @@ class Instructions:
 
     def _loads(self, source: Path, pick: Pick) -> bool:
         note = pick.hit.note
-        if os.path.realpath(source) in self._loaded_whole:
+        if self.reads_at_start(source):
             return True
         if source.is_relative_to(folder_of(self._home, self._client)):
             if source.name in OWN_MEMORY.get(self._client, ()):

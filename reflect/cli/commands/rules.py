@@ -35,7 +35,7 @@ def export(home: Home, target: str, dry_run: bool, yes: bool, format: str) -> No
     """
     project = required_project(home)
     with readable(home) as notes:
-        edits = exporting.export(notes, project, exporting.TARGETS[target], clock.now())
+        edits = exporting.export(home, notes, project, exporting.TARGETS[target], clock.now())
     diff = mask("\n".join(edit.diff(project.checkout) for edit in edits))
     show = say if format == "text" else tell
     show(diff or "Nothing to change: this project has no rule that those files lack.")

@@ -11,12 +11,14 @@ from typing import NamedTuple
 
 from reflect.errors import BadInput
 from reflect.files import digest, read_if_present
+from reflect.home import Home
 from reflect.notes import frontmatter, globs, layout
 from reflect.notes.applies import applicability
 from reflect.notes.privacy import is_personal
 from reflect.notes.rule_files import place_of
 from reflect.project import Project
 from reflect.projections.catalog import Catalog, StoredNote
+from reflect.recall.instructions import Instructions
 from reflect.recall.rendering import lesson
 from reflect.recall.rulebook import Rule, rule_of
 from reflect.text import decode, encoding_of
@@ -56,10 +58,12 @@ def without_block(text: str) -> str:
     return _BLOCK.sub("", text)
 
 
-def export(notes: Catalog, project: Project, target: Target, now: datetime) -> list[Edit]:
+def export(
+    home: Home, notes: Catalog, project: Project, target: Target, now: datetime
+) -> list[Edit]:
     """The changes that would bring the target up to date. Nothing is written."""
     top, by_paths = project.checkout, defaultdict[tuple[str, ...], list[str]](list)
-    for paths, words in sorted(set(_rules(notes, project, target, now))):
+    for paths, words in sorted(set(_rules(home, notes, project, target, now))):
         where = f"In {', '.join(f'`{one}`' for one in paths)}: " * bool(paths and not target.scoped)
         by_paths[paths if target.scoped else ()].append(f"- {where}{words}")
     wanted = {top / target.path.format(_name(paths)): paths for paths in by_paths}
@@ -73,25 +77,26 @@ def export(notes: Catalog, project: Project, target: Target, now: datetime) -> l
 
 
 def _rules(
-    notes: Catalog, project: Project, target: Target, now: datetime
+    home: Home, notes: Catalog, project: Project, target: Target, now: datetime
 ) -> Iterator[tuple[tuple[str, ...], str]]:
     """Those that hold everywhere are the person's own, and not the project's."""
+    own = Instructions(home, notes, target.tool, project, str(project.checkout))
     for note in notes.live(now, team=True):
         if note.scope.project in project.aliases and (rule := rule_of(notes, note)).applies:
             head = notes.revision(note)
-            if not is_personal(head.content) and _is_news(rule, project, target):
+            if not is_personal(head.content) and _is_news(rule, project, target, own):
                 yield _paths(note, rule, applicability(head.note).files), lesson(note, rule)
 
 
-def _is_news(rule: Rule, project: Project, target: Target) -> bool:
+def _is_news(rule: Rule, project: Project, target: Target, own: Instructions) -> bool:
     """An ingested rule goes only from one of the repository's files to a tool that lacks it."""
     if rule.author != "file":
         return True
     name, _, path = rule.source.rpartition(":")
+    if name not in project.aliases or own.reads_at_start(project.checkout / path):
+        return False
     place = place_of(path)
-    return name in project.aliases and not (
-        place and target.tool in (place[0].tool, *place[0].loaded_by)
-    )
+    return not (place and target.tool in (place[0].tool, *place[0].loaded_by))
 
 
 def _paths(note: StoredNote, rule: Rule, files: tuple[str, ...]) -> tuple[str, ...]:

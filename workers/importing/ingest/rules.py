@@ -97,6 +97,7 @@ def rules_of(home: Home, source: Source, note: Note) -> list[Rule | Skipped] | N
     if note.body.lstrip().startswith("---\n") and (second := read_note(note.body.encode())).fields:
         # Cursor puts an empty frontmatter above one that was pasted in.
         first = {key: value for key, value in note.fields.items() if value}
+        first |= {"alwaysapply": note.flag("alwaysapply")} if first.get("globs") else {}
         note = Note(note.stem, second.fields | first, note.header, second.body, None)
     like = Rule(Unit((), "", ""), scope, *_reach(source, note))
     return list(_found(note, like, keeps_title=source.form != "instructions"))

@@ -75,6 +75,7 @@ def test_every_kind_of_rule_file_is_found_and_keeps_its_reach(user, repository):
         ".claude/rules/deep/f.md": "---\npaths:\n  - web/**\n---\nAlways f.",
         ".cursor/rules/g.mdc": "---\nglobs: *.py\nalwaysApply: true\n---\nAlways g.",
         ".cursor/rules/h.mdc": "---\ndescription:\n---\n---\ndescription: Billing\n---\nAlways h.",
+        ".cursor/rules/m.mdc": "---\nglobs: *.go\n---\n---\nalwaysApply: true\n---\nAlways m.",
         ".cursorrules": "Always i.",
         ".github/instructions/j.instructions.md": '---\napplyTo: "**"\n---\nAlways j.',
         "docs/adr/1-k.md": "# K\n## Status\nAccepted\n## Context\nSlow.\n## Decision\nUse k.",
@@ -94,6 +95,7 @@ def test_every_kind_of_rule_file_is_found_and_keeps_its_reach(user, repository):
         "Always e.": (f"{SHOP}//api", "when", ["api/**/*.tsx", "api/**/*.ts", "api/db/**"]),
         "Always f.": (SHOP, "when", ["web/**"]),
         "Always h.": (SHOP, "when", []),
+        "Always m.": (SHOP, "when", ["*.go"]),
         "Use k.": (SHOP, "", []),
     }
     left_out = {"@docs/style.md", "2-old.md", "0000-template.md", "README.md", "GEMINI.md"}
@@ -299,6 +301,15 @@ def test_exported_rules_are_the_projects_and_do_not_come_back(user, repository, 
     user.run("rules", "export", "--to", target, "--yes")
     assert "db/**" not in str(files_under(repository))
     assert (repository / "AGENTS.md").read_bytes().startswith(own)
+
+
+def test_a_rule_is_not_exported_to_a_tool_that_reads_it_by_another_name(user, repository):
+    write(repository / "GEMINI.md", "- Use tabs.")
+    (repository / "AGENTS.md").symlink_to("GEMINI.md")
+    write(repository / "CLAUDE.md", "@GEMINI.md")
+    user.run("ingest")
+    for target in ("agents", "claude"):
+        assert not user.json("rules", "export", "--to", target, "--dry-run")["diff"]
 
 
 def test_setup_connects_ingests_and_shows_the_brief_but_queues_nothing(user, repository):
