@@ -20,6 +20,7 @@ from reflect.workers.importing.ingest.sources import Source
 
 _LONGEST_STANDING = 400  # characters; a longer passage explains something
 _TITLE = 40  # a longer one repeats the rule, which then counts as a long note in the ranking
+_LABEL = 24  # bytes, as some scripts say a whole rule without a space
 _GLOB_KEYS = ("paths", "globs", "applyto")
 _ORDERS = re.compile(
     r"(?i)\b(?:must|never|always|should|don['’]?t|do not|avoid|prefer|nunca|siempre|sempre|jamais"
@@ -29,7 +30,8 @@ _OCCASION = re.compile(r"(?i)(?:when|whenever|before|after|while) ")
 # An include, or an index line for a file beside this one.
 _POINTER = re.compile(r"\s*+(?:(?:[-*] )?@\S++\s*+$|[-*] \[[^\]]*+\]\([^):]++(?<=\.md)\))")
 _PREAMBLE = re.compile(
-    r"This (?:file|document) provides guidance (?:to|for) [^`]{0,150}|(?:本|此|这个)文[件档]为[^`]{0,80}"
+    r"This (?:file|document) provides guidance (?:to|for) [^`]{0,150}"
+    r"|(?:本|此|这个)文[件档]为[^`]{0,80}(?:指导|指南|规范)。?"
 )
 _NO_SUBJECT = re.compile(
     r"(?i)\W*(?:\w+ )?(?:rules?|examples?|notes?|guidelines|practices|requirements|usage|do)\W*"
@@ -148,7 +150,8 @@ def _no_rule(unit: Unit) -> str:
         return "it only points to another file"
     if _PREAMBLE.fullmatch(unit.text):
         return "it only introduces the file"
-    if level_of(unit.written) and unit.text.count(" ") < 3 and not _is_order(unit.text, unit.text):
+    is_label = unit.text.count(" ") < 2 and len(unit.text.encode()) < _LABEL
+    if level_of(unit.written) and is_label and not _is_order(unit.text, unit.text):
         return "it is a heading with nothing under it"
     if ERASED in unit.text and not content_words(unit.text.replace(ERASED, "")):
         return "it was erased"

@@ -107,9 +107,13 @@ def test_every_kind_of_rule_file_is_found_and_keeps_its_reach(user, repository):
 
 def test_a_heading_is_kept_where_it_tells_something(user, repository):
     text = "## Overview\n## Never rebase\n## Routes and request handling\n### Rules\n- Be brief."
-    write(repository / "AGENTS.md", text)
+    write(repository / "AGENTS.md", f"{text}\n## 提交信息使用中文")
     user.run("ingest")
-    assert set(live(user)) == {"Never rebase", "Routes and request handling: Rules: Be brief."}
+    assert set(live(user)) == {
+        "Never rebase",
+        "提交信息使用中文",
+        "Routes and request handling: Rules: Be brief.",
+    }
     assert skipped(user) == {"Overview"}
 
 
