@@ -40,6 +40,6 @@ def command(context: click.Context, yes: bool) -> None:
     asks = sys.stdin.isatty() and not yes
     step("Your past sessions", backfill.command, dry_run=not asks)
     if not asks:
-        say("`reflect backfill` queues them, when you choose to.")
+        say("`reflect backfill` learns from past sessions, when you choose to.")
     step("This project's brief", brief.command)
     context.exit(int(failed))

@@ -289,6 +289,8 @@ def test_exported_rules_are_the_projects_and_do_not_come_back(user, repository, 
     keys = user.write_note("keys", "Index every key.", **here | {"applies": "when"}, files=["/db"])
     user.write_note("tabs", "Use tabs.", **here)
     user.write_note("mine", "Call me Captain.", **here, personal=True)
+    user.write_note("branch", "Captain skips lint.", **here, only_on="spike")
+    user.write_note("brief", "Captain is away.", **here, forget_after="2999-01-01")
     user.write_note("everywhere", "Captain likes tea.", applies="always")
     write(repository / "CLAUDE.local.md", "Captain has a sandbox.")
     (repository / "AGENTS.md").write_bytes(own := b"# Ours\r\nCaf\xc3\xa9 rules.\n")
