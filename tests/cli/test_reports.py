@@ -103,6 +103,19 @@ def test_backfilled_spend_counts_once_whoever_reads_the_two_files(user, tmp_path
     assert cost(user, "--by", "model", "--state-dir", copy)["opus"]["cost"] == 3
 
 
+@pytest.mark.parametrize(
+    ("command", "labels"),
+    [
+        ("stats", ["Total Documents", "Graph Entities", "Docs with Entities", "By Category"]),
+        ("cost", ["cache_rd", "cache_wr", "$est"]),
+        ("fleet status", ["documents", "occurrences", "promotion candidates"]),
+    ],
+)
+def test_tables_keep_the_labels_that_scripts_look_for(old, command, labels):
+    done = old.run(*command.split(), *["--since", "2000d"] * (command == "cost"))
+    assert [label for label in labels if label not in done.stdout + done.stderr] == []
+
+
 def test_the_table_totals_every_row_whatever_top_hides(old):
     table = old.run("cost", "--since", "3650", "--by", "model", "--top", "1").stdout
     total = next(line for line in table.splitlines() if line.startswith("TOTAL"))

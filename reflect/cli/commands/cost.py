@@ -20,7 +20,7 @@ from reflect.workers.reports.recalls import delivered_since, followups
 from reflect.workers.reports.spend import GROUPINGS, Spend, records_in, spend_by
 from reflect.workers.store import Memory
 
-_COLUMNS = ("Runs", "Tokens", "Cache read", "Cache write", "In and out", "Dollars", "")
+_COLUMNS = ("runs", "tokens", "cache_rd", "cache_wr", "io", "$est", "")
 
 
 @click.command("cost")
@@ -116,7 +116,7 @@ def _show(by: str, groups: dict[str, Spend], total: Spend, top: int, outlier: in
     outliers = {name: s.max_run_tokens for name, s in groups.items() if s.max_run_tokens > outlier}
     shown = list(groups.items())[: top or None]
     rows = [(*_row(name, spend), "outlier" * (name in outliers)) for name, spend in shown]
-    say_table((by.title(), *_COLUMNS), [*rows, _row("TOTAL", total)])
+    say_table((by, *_COLUMNS), [*rows, _row("TOTAL", total)])
     if hidden := len(groups) - len(shown):
         say(f"\nThe total includes {hidden:,} more; --top 0 shows all.")
     say(f"\n{total.cache_read / (total.tokens or 1):.0%} of tokens were read from cache.")

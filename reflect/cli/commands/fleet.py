@@ -82,8 +82,7 @@ def status(home: Home, format: str) -> None:
     if format == "json":
         say_json(totals | {"waiting": [{"id": id, "occurrences": n} for id, n in waiting.items()]})
         return
-    labels = ("Notes", "Occurrences", "Met three times or more", "Ledger")
-    say_table(("", ""), zip(labels, totals.values(), strict=True))
+    say_table(("", ""), [(name.replace("_", " "), value) for name, value in totals.items()])
     if waiting:
         say()
         say_table(("Waiting for `reflect fleet promote`", "Times"), waiting.items())

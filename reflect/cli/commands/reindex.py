@@ -37,4 +37,4 @@ def command(home: Home, force: bool, accept_deletions: bool, format: str) -> Non
         changes = "{captured} new, {edited} edited, {removed} removed".format(**found)
         say(f"Indexed {counted(total, 'note')}: {changes}.")
     else:
-        say("No notes to index.")
+        say("No documents to index.")

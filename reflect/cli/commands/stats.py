@@ -36,16 +36,16 @@ def command(home: Home, format: str) -> None:
         )
         return
     totals = {
-        "Notes": len(notes),
-        "Knowledge base": home.kb,
-        "Entities": entities,
-        "Relationships": relationships,
-        "Notes with a sidecar": with_sidecars,
+        "Total Documents": len(notes),
+        "Repository": home.kb,
+        "Graph Entities": entities,
+        "Graph Relationships": relationships,
+        "Docs with Entities": f"{with_sidecars}/{len(notes)}",
     }
     say_table(("", ""), totals.items())
     if not notes:
         say('\nNo notes yet. `reflect remember "..."` makes one.')
         return
-    for heading, rows in (("Category", categories), ("Confidence", confidence)):
+    for heading, rows in (("By Category", categories), ("By Confidence", confidence)):
         say()
         say_table((heading, "Notes"), rows)

@@ -82,8 +82,9 @@ def _rules(
     """Those that hold everywhere are the person's own. A file cannot say when a rule ends."""
     own = Instructions(home, notes, target.tool, project, str(project.checkout))
     for note in notes.live(now, team=True):
-        lasts = not (note.expires or note.scope.branch)
-        if lasts and note.scope.project in project.aliases and (rule := rule_of(notes, note)).applies:
+        if note.expires or note.scope.branch:
+            continue
+        if note.scope.project in project.aliases and (rule := rule_of(notes, note)).applies:
             head = notes.revision(note)
             if not is_personal(head.content) and _is_news(rule, project, target, own):
                 yield _paths(note, rule, applicability(head.note).files), lesson(note, rule)
