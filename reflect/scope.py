@@ -10,6 +10,8 @@ from reflect.clock import stamp
 # Conditions on a row of `notes` or `search_notes`. `bindings` gives their parameters.
 LIVE = "(retired = '' AND coalesce(expires > :now, true))"
 APPLIES = "(only_in = '' OR only_in IN (SELECT value FROM json_each(:here)))"
+# The few notes that may fail either. `search_notes` has an index of them, in these very words.
+LIMITED = "(retired != '' OR expires NOT NULL OR only_in != '')"
 
 _UNDER = "//"  # no project's name holds it
 _ON = "\t"  # nor does a branch's

@@ -9,9 +9,8 @@ from itertools import islice
 
 from reflect.recall.periods import Period
 from reflect.recall.query import Query
-from reflect.scope import APPLIES, LIVE, bindings
+from reflect.scope import APPLIES, LIMITED, LIVE, bindings
 
-_LIMITED = "retired != '' OR expires NOT NULL OR only_in != ''"  # as the partial index has it
 _SHORT = 80
 _ELIGIBLE = f"""(:retired OR {LIVE} OR retired = :tolerated AND coalesce(expires > :now, true))
     AND weight >= :confidence AND (NOT :scoped OR {APPLIES})"""
@@ -31,8 +30,8 @@ class Pool:
             "scoped": scoped,
             "projects": json.dumps(query.here.projects),
         }
-        may_be_barred = "true" if query.confidence else _LIMITED
-        self._barred = self._numbers(f"({may_be_barred}) AND NOT ({_ELIGIBLE})")
+        may_be_barred = "true" if query.confidence else LIMITED
+        self._barred = self._numbers(f"{may_be_barred} AND NOT ({_ELIGIBLE})")
         (indexed,) = db.execute("SELECT count(*) FROM search_notes").fetchone()
         self.size: int = indexed - len(self._barred)
 

@@ -13,7 +13,7 @@ from reflect.clock import stamp
 from reflect.errors import BadInput, NotFound
 from reflect.notes.layout import FOLDERS, Place, stem_of
 from reflect.projections.catalog import Catalog
-from reflect.scope import APPLIES, LIVE, Here, bindings, status_of
+from reflect.scope import APPLIES, LIMITED, LIVE, Here, bindings, status_of
 from reflect.web.card import CONFIDENCE_WEIGHTS, HALF_LIFE_DAYS, UNREADABLE_AGE_DAYS, Card
 
 ALL_PLACES = ("documents", "archived", "forgotten", "team")
@@ -113,16 +113,18 @@ class Listing:
 
     def scopes(self) -> dict[str, int]:
         """How many live notes hold only in each scope."""
-        query = (
-            "SELECT only_in, count(*) FROM notes WHERE only_in != '' AND retired = '' GROUP BY 1"
-        )
+        query = """SELECT only_in, count(*) FROM search_notes
+                   WHERE only_in != '' AND retired = '' GROUP BY 1"""
         return dict(self._ask(query))
 
-    def applying(self, here: Here, now: datetime) -> list[int]:
-        """The notes that may be injected here, in the order of `newest`."""
-        query = f"""SELECT number FROM notes JOIN cards ON note = number
-                    WHERE {LIVE} AND {APPLIES} ORDER BY {_ORDERS["newest"]}"""
-        return self._numbers(query, **bindings(here, now.replace(second=0, microsecond=0)))
+    def applying(self, here: Here, now: datetime, most: int) -> tuple[int, list[int]]:
+        """How many notes may be delivered here, and the newest of them."""
+        values = bindings(here, now.replace(second=0, microsecond=0))
+        barred = f"SELECT note FROM search_notes WHERE {LIMITED} AND NOT ({LIVE} AND {APPLIES})"
+        count = f"SELECT (SELECT count(*) FROM cards) - count(*) FROM ({barred})"
+        newest = f"""SELECT note FROM cards WHERE note NOT IN ({barred})
+                     ORDER BY {_ORDERS["newest"]} LIMIT :most"""
+        return self._numbers(count, **values)[0], self._numbers(newest, most=most, **values)
 
     def with_entities(self) -> int:
         query = """SELECT count(*) FROM notes WHERE place = 'documents'

@@ -53,7 +53,7 @@ def overview(call: Call) -> dict[str, Any]:
         for key, all in recent_stops(call.memory).items()
     }
     guards = sorted(book.guards(), key=lambda one: -len(stops.get(one.note.key, [])))
-    applying = call.listing.applying(book.here, call.now)
+    count, latest = call.listing.applying(book.here, call.now, _LATEST)
     [figures] = tally(call, today(call) - timedelta(_DAYS - 1), 1, _DAYS, here)
     return {
         "name": mask(opening.name),
@@ -74,8 +74,8 @@ def overview(call: Call) -> dict[str, Any]:
         "guards_enabled": settled[settings.GUARDS],
         "guards": [_guard(one, stops.get(one.note.key, [])) for one in guards[:_MOST_LISTED]],
         "guard_count": len(guards),
-        "learned": [_learned(call, card) for card in call.listing.cards(applying[:_LATEST])],
-        "memory_count": len(applying),
+        "learned": [_learned(call, card) for card in call.listing.cards(latest)],
+        "memory_count": count,
         "figures": figures,
     }
 
