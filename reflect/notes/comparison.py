@@ -24,7 +24,7 @@ _MAYBE_OPPOSED = 0.5  # the likeness of what one does and the other refuses
 _SAME_CIRCUMSTANCES = 0.75  # the likeness of all that two rules say besides their choice
 _LIKE_CIRCUMSTANCES = 0.6  # and its overlap
 # What changes a rule by its order alone: figures, the steps of a path, and a direction.
-_ORDERED = r"\d+|\w+(?=/)|(?<=/)\w+|\bfrom \w+ to\b"
+_ORDERED = r"\d+|\b\w++(?=/)|(?<=/)\w+|\bfrom \w+ to\b"
 
 
 class _Pair(NamedTuple):

@@ -25,7 +25,7 @@ _BREAK = re.compile(r"[-*_= ]{3,}|={3,} [^=]{1,40} ={3,}|§|</?[\w-]+(?: [^<>]*)
 _PROCEDURE = re.compile(
     r"(?i)\b(?:workflow|steps|process|procedure|how to|adding)\b|流程|步骤|手順"
 )
-_CELL = re.compile(r"((?:`[^`]{0,200}`|\\.|[^|])*)\|")  # a bar in code, or escaped, is text
+_CELL = re.compile(r"((?:`[^`]{0,200}+`|\\.|[^|])*+)\|?")  # a bar in code, or escaped, is text
 _SENTENCE_END = r"(?<=[.!?])\s+(?=[^a-z])|(?<=[。！？])"
 
 
@@ -180,7 +180,7 @@ def _row(lines: list[str], _: int) -> list[Unit]:
     """Each cell under its column's name, without which `Do` and `Don't` would read alike."""
     if len(lines) < 2:
         return []
-    names, cells = (_CELL.findall(f"{line.strip('|')} |") for line in lines)
+    names, cells = (_CELL.findall(line.strip("|")) for line in lines)
     pairs = zip([name.strip(" *") for name in names] + [""] * len(cells), cells, strict=False)
     filled = ((name, cell) for name, cell in pairs if cell.strip(" -–—") and name != "#")
     said = (f"{name}: {cell}".lstrip(": ") for name, cell in filled)

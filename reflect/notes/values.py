@@ -14,7 +14,7 @@ _Verdict = Literal["changed", "unsure"] | None
 _Shape = Literal["figure", "code", "name", "word"]
 
 _MOST_WORDS = 3  # of a value
-_TOKEN = r"`[^`]+`|[#@~./]*\w+(?:(?:://|[-./:@'])\.?\w+)*[%/]?|[=,;]|\.(?!\S)"
+_TOKEN = r"`[^`]+`|[#@~./]{0,12}\w+(?:(?:://|[-./:@'])\.?\w+)*[%/]?|[=,;]|\.(?!\S)"
 # Each names the old value beside the new one, or only leads up to the news.
 _ASIDES = (
     r"^(?:fyi|btw|update|correction|note|heads up|remember|sorry|oh)\b[,:]?",

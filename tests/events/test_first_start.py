@@ -9,6 +9,7 @@ from reflect.workers.backup.verify import verify
 from reflect.workers.notes.adding import remember
 from reflect.workers.notes.locking import refresh
 from reflect.workers.open import open_memory
+from tests.conftest import EVERY_PART
 
 
 def start(home, number, barrier):
@@ -24,10 +25,10 @@ def start(home, number, barrier):
         spool.append_or_spool(home, [signal])
 
 
-def test_all_succeed_twenty_times(user, tmp_path):
+def test_all_succeed_every_time(user, tmp_path):
     user.run("remember", "Import everything before forking")
     fork = multiprocessing.get_context("fork")
-    for attempt in range(20):
+    for attempt in range(20 if EVERY_PART else 5):
         home = user.home.at(state=tmp_path / f"state{attempt}", kb=tmp_path / f"kb{attempt}")
         barrier = fork.Barrier(16)
         starters = [fork.Process(target=start, args=(home, n, barrier)) for n in range(16)]

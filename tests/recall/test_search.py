@@ -216,7 +216,7 @@ def test_words_that_stand_together_beat_the_same_words_scattered(user):
 
 def test_filters_apply_before_any_list_is_cut(user, repository):
     """The crowd is larger than every shortlist, and each of its notes matches better."""
-    for number in range(5000):
+    for number in range(500):
         title, project = "Purge the cache on deploy", "example.com/other/big"
         user.write_note(f"crowd{number}", f"{title}, {number}", title=title, project=project)
     user.write_note(

@@ -20,9 +20,9 @@ from reflect.events.types.model_calls import Usage
 from reflect.harnesses import codex, transcripts, writing
 from reflect.harnesses.settings_json import settings_in
 from reflect.home import Home
-from reflect.notes import rewording, stance
+from reflect.notes import rewording, stance, values
 from reflect.secrets.patterns import SPANS, TOKENS
-from reflect.signals import endings
+from reflect.signals import endings, likely, requests
 from reflect.workers.erasure import spelling
 from reflect.workers.install import yaml_edit
 from reflect.workers.install.adapter import Adapter
@@ -77,6 +77,10 @@ def build_patterns(folder):
     secrets.mask(examples)
     text.printable("\0")
     stance.stance_of.__wrapped__("Use tabs")
+    values.other_value("The retry limit is 3", "The retry limit is 5")
+    values.other_value("The build server is atlas", "The build server is now borealis")
+    likely.as_rule("Use tabs")
+    requests.request_in("Forget the rule about tabs, or whatever it was")
     endings.without_limit("Work until the branch is green")
     rewording.reworded(b"# Tabs\n\nUse tabs\n", "a", "Use spaces")
     codex.read_payload("PreToolUse", {"tool_name": "apply_patch"})
