@@ -21,6 +21,7 @@ TOOLS = ("git", "sh", "bash", "env", "cat", "sleep", "true", "false", "dirname",
 settings.register_profile(
     "seeded",
     derandomize=True,
+    max_examples=100 if EVERY_PART else 30,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),

@@ -17,6 +17,7 @@ from reflect.workers.notes import adding, note_files
 from reflect.workers.notes.indexing import reindex
 from reflect.workers.notes.locking import editing
 from reflect.workers.open import open_memory
+from tests.conftest import EVERY_PART
 from tests.support.user import files_under
 
 
@@ -125,7 +126,7 @@ def rows(home):
     return found
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(16 if EVERY_PART else 3))
 def test_replay_reproduces_every_file_and_row(user, monkeypatch, seed):
     home = user.home
     history = History(home, seed, monkeypatch)
