@@ -73,6 +73,11 @@ def whole_note(data):
     return found, passages.passages(note), sidecar.guess(note).dump("", ""), checks.complaints(data)
 
 
+def is_binary(data):
+    """Then it has no encoding, and the guess at one may change with any edit."""
+    return any(character < "\t" for character in text.decode(data))
+
+
 def is_titled(note):
     return note.title == "索引" or note.problem
 
@@ -146,7 +151,7 @@ CONTRACTS = {
     "markdown": lambda _, html: "<private>" not in html,
     "erased text": lambda given, left: f"{given[:9]}key" not in left or not given[:9].isalnum(),
     "decode": lambda _, decoded: "\r" not in decoded and decoded == text.well_formed(decoded),
-    "set fields": lambda given, data: "\0" in text.decode(given) or is_titled(read_note(data)),
+    "set fields": lambda given, data: is_binary(given) or is_titled(read_note(data)),
     "compress queue": lambda _, queue: all("ids" in group for group in queue["groups"]),
     "sidecar": lambda _, found: sidecar.read_sidecar(found.dump("", "")) == found,
 }
