@@ -1,5 +1,6 @@
 """Every test runs in a scratch home, with a bare environment and no real client on PATH."""
 
+import gc
 import os
 import shutil
 
@@ -13,6 +14,7 @@ from tests.support.fake_model import FakeModel
 from tests.support.user import User, make_repository
 
 os.environ["HF_HOME"] = str(places.MODELS)  # the hub's client reads it once, on import
+gc.set_threshold(300_000)  # as the console script does
 EVERY_PART = bool(os.environ.get("REFLECT_TEST_EVERY_PART"))
 INHERITED = ("HF_", "SSL_", "REQUESTS_CA", "CURL_CA", "PYTEST_", "OPENBLAS_", "TMPDIR")
 TOOLS = ("git", "sh", "bash", "env", "cat", "sleep", "true", "false", "dirname", "basename", "sed",

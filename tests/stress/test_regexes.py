@@ -31,12 +31,11 @@ from reflect.workers.outside.model import prices
 from reflect.workers.sync import server
 from reflect.workers.sync.target import Target
 from reflect.workers.team import outgoing
-from tests.conftest import EVERY_PART
 from tests.support.forked import FULL_SIZE
 
-LENGTH = 2**20 if FULL_SIZE else 2**17 if EVERY_PART else 2**15
+LENGTH = 2**20 if FULL_SIZE else 2**17
 # A linear pattern needs a small part of this; a quadratic one needs many times more.
-CPU_SECONDS = 10 if FULL_SIZE else 1.5 if EVERY_PART else 0.5
+CPU_SECONDS = 10 if FULL_SIZE else 1.5
 ANCHORED = ("match", "fullmatch")
 CLASSES = {"CATEGORY_DIGIT": "1", "CATEGORY_SPACE": " ", "CATEGORY_WORD": "a"}
 
