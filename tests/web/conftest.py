@@ -41,7 +41,8 @@ def browser():
 @pytest.fixture(params=WAYS)
 def person(request, browser, api):
     """A story fails if the page logs, throws or asks another origin."""
-    if request.param.startswith("mouse") and not EVERY_PART:
-        pytest.skip("only CI, or REFLECT_TEST_EVERY_PART=1, tells each story a second time")
+    is_usual = request.param.startswith("keyboard") and request.node.get_closest_marker("everyday")
+    if not (is_usual or EVERY_PART):
+        pytest.skip("only CI, or REFLECT_TEST_EVERY_PART=1, tells every story in both ways")
     with visiting(browser, str(api.base_url), request.param) as visitor:
         yield visitor

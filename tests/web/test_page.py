@@ -3,6 +3,7 @@
 import os
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from reflect.events.types.reviews import ReviewOpened
@@ -13,6 +14,7 @@ VIEWS = ("project", "memories", "superseded", "graph", "queued", "archived", "re
          "sessions", "activity", "recall")  # fmt: skip
 
 
+@pytest.mark.everyday
 def test_the_first_page_follows_the_log_and_changes_a_rule_with_undo(person, user, repository):
     page, drawer = person.page, person.drawer
     brief, guards = page.get_by_label("The brief"), page.get_by_label("Guards", exact=True)
@@ -344,6 +346,7 @@ def test_the_graph_and_the_chains(person, legacy, user):
     )
 
 
+@pytest.mark.everyday
 def test_note_text_stays_text_in_every_view(person, user, api):
     page, markup = person.page, "<img src=x onerror=alert(1)>"
     for view in VIEWS[1:]:
